@@ -1,0 +1,144 @@
+package dev.docket.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.gateway.admission.Admission;
+import dev.docket.gateway.admission.Caps;
+import dev.docket.gateway.admission.Refusal;
+import dev.docket.gateway.admission.RunBudget;
+import dev.docket.gateway.call.Assertions;
+import dev.docket.gateway.call.Calls;
+import dev.docket.gateway.call.Pricing;
+import dev.docket.gateway.endpoint.ModelEndpoint;
+import dev.docket.gateway.endpoint.RecordingEndpoint;
+import dev.docket.gateway.endpoint.Services;
+import dev.docket.gateway.net.Channels;
+import dev.docket.gateway.net.Loop;
+import dev.docket.gateway.relay.Commits;
+import dev.docket.gateway.server.Endpoint;
+import dev.docket.gateway.server.Listener;
+import dev.docket.gateway.server.Router;
+import dev.docket.gateway.upstream.Proxies;
+import dev.docket.gateway.upstream.Upstreams;
+import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.price.Money;
+import dev.docket.ledger.text.Secrets;
+import java.math.BigDecimal;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's gateway. It is bound first, so that a taken port is known before anything is recorded.
+ */
+public final class Gateway implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(5);
+
+  private final GatewaySettings settings;
+  private final Secrets secrets;
+  private final Proxies proxies;
+  private final Loop loop;
+  private final Listener listener;
+  private final Router router;
+  private @Nullable Admission admission;
+  private @Nullable Services services;
+
+  /**
+   * Binds a loopback port, or any if it is zero.
+   *
+   * @throws BadInputException if the port is taken, or a proxy setting is unusable
+   */
+  public Gateway(GatewaySettings settings, int port, Secrets secrets) {
+    this.settings = settings;
+    this.secrets = secrets;
+    this.proxies = new Proxies(settings.environment(), secrets);
+    this.router = new Router(settings.token());
+    this.loop = new Loop();
+    this.listener = new Listener(loop, port);
+  }
+
+  /** Starts serving, and recording to the journal. */
+  public void open(Journal journal, Clock clock) {
+    admission = new Admission(settings.caps(), new RunBudget(settings.caps()), journal);
+    Pricing pricing = new Pricing(settings.prices(), settings.free(), journal, clock);
+    Calls calls =
+        new Calls(admission, settings.models(), pricing, journal, secrets, settings.recordBodies());
+    Upstreams upstreams = new Upstreams(loop, proxies, settings.environment(), settings.silence());
+    Services parts =
+        new Services(
+            calls,
+            upstreams,
+            new Commits(journal, loop.events(), settings.syncAlways()),
+            journal,
+            secrets);
+    services = parts;
+    settings.routes().forEach((name, route) -> router.mount(name, new ModelEndpoint(route, parts)));
+    router.mount("docket", new RecordingEndpoint(new Assertions(calls, settings.routes()), parts));
+    loop.run(() -> listener.open(router));
+  }
+
+  /** Serves a further endpoint, once the gateway is open. */
+  public void mount(String name, Function<Services, Endpoint> endpoint) {
+    router.mount(name, endpoint.apply(requireNonNull(services)));
+  }
+
+  public int port() {
+    return listener.port();
+  }
+
+  /** The base of every route. It holds the run's token. */
+  public String url() {
+    return "http://127.0.0.1:" + port() + "/" + settings.token() + "/";
+  }
+
+  /** Completes with the first cap that is crossed. */
+  public CompletableFuture<String> breach() {
+    return admission().breach();
+  }
+
+  /** Starts the wall-clock cap. */
+  public void breachAfter(Duration limit) {
+    JsonObject figures =
+        Json.object().put("elapsed_seconds", Json.of(BigDecimal.valueOf(limit.toMillis(), 3)));
+    Channels.later(loop.events(), limit, () -> admission().breach(Caps.WALL, figures));
+  }
+
+  /** The exact cost of the calls that have settled. */
+  public Money spent() {
+    return admission().spent().usd();
+  }
+
+  /** Admits no more calls, and waits up to the grace period for those in flight to be delivered. */
+  public void drain(Duration grace) {
+    loop.run(() -> admission().close(Refusal.lasting(503, "run_ended", "the run has ended")));
+    long deadline = System.nanoTime() + grace.toNanos();
+    while (loop.call(() -> admission().inFlight()) > 0 && System.nanoTime() < deadline) {
+      LockSupport.parkNanos(POLL.toNanos());
+    }
+    CompletableFuture<Boolean> delivered = new CompletableFuture<>();
+    loop.run(() -> requireNonNull(services).commits().then(() -> delivered.complete(true)));
+    delivered.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
+  }
+
+  private Admission admission() {
+    return requireNonNull(admission, "the gateway is not open");
+  }
+
+  /**
+   * Cuts every connection. A call still in flight is recorded as an estimate before this returns.
+   */
+  @Override
+  public void close() {
+    if (admission != null) {
+      drain(Duration.ZERO);
+    }
+    loop.run(listener::close);
+    loop.close();
+  }
+}

@@ -1,0 +1,151 @@
+package dev.docket.gateway.admission;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.json.JsonObject;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets calls through in arrival order. One goes while spent plus held is below every cap, so only
+ * the last to go can cross it. One that is blocked by holds alone waits for them to settle, and a
+ * call is refused only when the cap is really spent.
+ */
+public final class Admission {
+  private static final int MOST_WAITING = 10_000;
+
+  private final Caps caps;
+  private final Budget budget;
+  private final CapWatch watch;
+  private final Set<Applicant> waiting = new LinkedHashSet<>();
+  private @Nullable Refusal closed;
+  private boolean admitting;
+  private int inFlight;
+
+  public Admission(Caps caps, Budget budget, Journal journal) {
+    this.caps = caps;
+    this.budget = budget;
+    this.watch = new CapWatch(caps, budget, journal);
+  }
+
+  public Caps caps() {
+    return caps;
+  }
+
+  public Spend spent() {
+    return budget.spent();
+  }
+
+  public Budget.Room room() {
+    return budget.unspent();
+  }
+
+  /** Calls that were admitted and have not settled. */
+  public int inFlight() {
+    return inFlight;
+  }
+
+  /** Completes with the first cap that is crossed. */
+  public CompletableFuture<String> breach() {
+    return watch.breach();
+  }
+
+  public void apply(Applicant call) {
+    if (waiting.size() >= MOST_WAITING) {
+      call.refused(
+          Refusal.passing(
+              "budget_held", "10,000 calls are already waiting for room under the cap"));
+      return;
+    }
+    waiting.add(call);
+    admitWaiting();
+  }
+
+  /** Takes a call out of the queue, and says whether it was still there. */
+  @CanIgnoreReturnValue
+  public boolean withdraw(Applicant call) {
+    boolean removed = waiting.remove(call);
+    admitWaiting();
+    return removed;
+  }
+
+  /** Ends an admitted call. */
+  public void settle(Spend held, Spend cost) {
+    inFlight--;
+    budget.settle(held, cost);
+    String overdrawn = budget.unspent().tooSmallFor(Spend.NONE);
+    watch.warn();
+    if (overdrawn != null) {
+      breach(overdrawn, watch.figures());
+    }
+    admitWaiting();
+  }
+
+  /** Adds a call that did not pass through the gateway, and so could not be refused. */
+  public void charge(Spend cost) {
+    inFlight++;
+    budget.hold(Spend.NONE);
+    settle(Spend.NONE, cost);
+    Long calls = budget.unspent().calls();
+    if (calls != null && calls < 0) {
+      breach(Caps.CALLS, watch.figures());
+    }
+  }
+
+  /** Records that a cap was crossed, and refuses every call from now on. */
+  public void breach(String cap, JsonObject figures) {
+    watch.exceeded(cap, figures);
+    close(Refusal.lasting(Refusal.CAP_SPENT, cap, watch.describe(cap)));
+  }
+
+  /** Refuses every call from now on. The first reason given stays the reason. */
+  public void close(Refusal refusal) {
+    closed = closed == null ? refusal : closed;
+    admitWaiting();
+  }
+
+  /** A call can settle while it is being admitted, so this guards against entering itself. */
+  private void admitWaiting() {
+    if (admitting) {
+      return;
+    }
+    admitting = true;
+    try {
+      boolean moved = true;
+      while (moved && !waiting.isEmpty()) {
+        moved = decide(waiting.iterator().next());
+      }
+    } finally {
+      admitting = false;
+    }
+  }
+
+  /** Admits or refuses the first in line, or says that it has to wait. */
+  private boolean decide(Applicant call) {
+    Budget.Room unspent = budget.unspent();
+    String spent = unspent.exhausted();
+    if (closed == null && spent == null && caps.hard()) {
+      call.shrinkTo(unspent);
+      spent = unspent.tooSmallFor(call.worstCase());
+    }
+    if (closed == null && spent != null) {
+      breach(spent, watch.figures());
+    }
+    if (closed != null) {
+      waiting.remove(call);
+      call.refused(closed);
+      return true;
+    }
+    Budget.Room unheld = budget.unheld();
+    if ((caps.hard() ? unheld.tooSmallFor(call.worstCase()) : unheld.exhausted()) != null) {
+      return false;
+    }
+    waiting.remove(call);
+    inFlight++;
+    budget.hold(call.worstCase());
+    call.admitted();
+    return true;
+  }
+}

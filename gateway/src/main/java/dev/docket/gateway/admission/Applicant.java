@@ -1,0 +1,14 @@
+package dev.docket.gateway.admission;
+
+/** A call that asks to go. It hears back once, unless it withdraws first. */
+public interface Applicant {
+  /** The most that the call can cost as it stands. */
+  Spend worstCase();
+
+  /** Lowers the call's output limit until its worst case fits the room, if that can be done. */
+  void shrinkTo(Budget.Room room);
+
+  void admitted();
+
+  void refused(Refusal refusal);
+}

@@ -1,0 +1,299 @@
+package dev.docket.gateway.call;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.gateway.admission.Applicant;
+import dev.docket.gateway.admission.Budget;
+import dev.docket.gateway.admission.Caps;
+import dev.docket.gateway.admission.Refusal;
+import dev.docket.gateway.admission.Spend;
+import dev.docket.gateway.dialect.Answer;
+import dev.docket.gateway.dialect.ChatCompletions;
+import dev.docket.gateway.dialect.Dialect;
+import dev.docket.gateway.dialect.Reading;
+import dev.docket.gateway.dialect.RequestBody;
+import dev.docket.ledger.event.Disclosure;
+import dev.docket.ledger.event.ModelError;
+import dev.docket.ledger.event.ModelRequest;
+import dev.docket.ledger.event.ModelResponse;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.price.Bill;
+import dev.docket.ledger.price.ModelPrices;
+import dev.docket.ledger.price.Money;
+import dev.docket.ledger.price.Service;
+import dev.docket.ledger.price.Usage;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One billable call, from asking to go until it is billed. Its hold is released in one place. */
+public final class Call implements Applicant {
+  /** Stored bodies are cut here, so that even all-escapes fits a ledger line. */
+  private static final int MOST_RECORDED_BYTES = 2 << 20;
+
+  /** The smallest output limit that every provider takes. */
+  private static final long SMALLEST_LIMIT = 16;
+
+  private final Calls run;
+  private final CallRequest request;
+  private final Carrier carrier;
+  private final String model;
+  private final ModelPrices prices;
+  private final @Nullable Bounds bounds;
+  private long limit;
+  private Spend hold = Spend.NONE;
+  private State state = new Waiting();
+
+  /** What carries a call to the provider and its answer back. */
+  public interface Carrier {
+    /**
+     * The call is admitted and recorded.
+     *
+     * @param edited the body to send in place of the agent's; null to send that
+     * @param hideUsageEvent whether the stream will have a usage event that the agent did not ask
+     *     for
+     */
+    void send(@Nullable RequestBody edited, boolean hideUsageEvent);
+
+    void refuse(Refusal refusal);
+  }
+
+  /**
+   * How an answer arrived.
+   *
+   * @param status null if none came
+   */
+  public record Delivery(@Nullable Long status, long bytes) {}
+
+  private sealed interface State {}
+
+  private record Waiting() implements State {}
+
+  private record Forwarded(long id, Instant at, long startNanos, boolean streaming)
+      implements State {
+    long millis() {
+      return (System.nanoTime() - startNanos) / 1_000_000;
+    }
+  }
+
+  private record Settled() implements State {}
+
+  public Call(Calls run, CallRequest request, Carrier carrier) {
+    this.run = run;
+    this.request = request;
+    this.carrier = carrier;
+    this.model = run.name(request.model());
+    this.prices = run.pricing.of(request.route(), model, model);
+    Dialect dialect = request.operation().dialect();
+    this.bounds = dialect == null ? null : new Bounds(dialect, request.body(), prices);
+    if (bounds != null) {
+      limit = bounds.limit();
+      hold = run.withOverruns(model, bounds.worstCase(limit));
+    }
+  }
+
+  /** Asks to go. The carrier hears the answer, now or later. */
+  public void start() {
+    Refusal refusal = run.screen(request);
+    if (refusal == null && run.admission.caps().hard() && run.admission.caps().needMetering()) {
+      refusal = HardCap.unbounded(request, prices);
+    }
+    if (refusal == null) {
+      run.admission.apply(this);
+    } else {
+      refused(refusal);
+    }
+  }
+
+  public boolean isWaiting() {
+    return state instanceof Waiting;
+  }
+
+  /** Gives up a call that still waits, for the given reason. */
+  public void abandon(Refusal why) {
+    if (run.admission.withdraw(this)) {
+      refused(why);
+    }
+  }
+
+  @Override
+  public Spend worstCase() {
+    return hold;
+  }
+
+  @Override
+  public void shrinkTo(Budget.Room room) {
+    if (bounds != null && room.tooSmallFor(hold) != null && HardCap.limitMember(request) != null) {
+      limit =
+          Math.min(
+              bounds.limit(),
+              Math.max(
+                  bounds.limitWithin(room),
+                  Math.max(SMALLEST_LIMIT, HardCap.smallestLimit(request))));
+      hold = bounds.worstCase(limit);
+    }
+  }
+
+  @Override
+  public void refused(Refusal refusal) {
+    state = new Settled();
+    carrier.refuse(run.deny(request.route().name(), model, refusal));
+  }
+
+  @Override
+  public void admitted() {
+    RequestBody body = request.body();
+    Forwarded call =
+        new Forwarded(run.nextId(), run.pricing.now(), System.nanoTime(), request.streaming());
+    state = call;
+    List<String> edits = new ArrayList<>();
+    RequestBody sent = body;
+    boolean askUsage = call.streaming() && needsUsageOption();
+    if (askUsage) {
+      sent = sent.with("stream_options.include_usage", Json.TRUE);
+      edits.add("stream_options.include_usage");
+    }
+    if (bounds != null && limit < bounds.limit()) {
+      sent = HardCap.lower(request, sent, limit, edits);
+      run.journal.append(
+          new Disclosure(
+              "output-limit-lowered",
+              "The output limit of a call to " + model + " was lowered to fit the hard cap."));
+    }
+    String text = run.recordBodies ? run.secrets.mask(body.text(MOST_RECORDED_BYTES)) : null;
+    ModelRequest.Wire wire =
+        new ModelRequest.Wire(
+            request.method(),
+            run.secrets.maskName(request.path()),
+            call.streaming(),
+            body.fingerprint(request.path()),
+            body.sha256(),
+            body.length(),
+            text);
+    Bill estimate =
+        bounds == null
+            ? null
+            : run.pricing
+                .price(prices, call.at(), Service.STANDARD, bounds.estimate(Usage.NONE, 0))
+                .bill();
+    run.journal.append(
+        new ModelRequest(
+            call.id(), request.route().name(), model, wire, estimate, hold.usd(), edits));
+    if (bounds == null) {
+      run.journal.append(
+          new Disclosure(
+              "unmetered-call",
+              run.describe(request) + " may be billed, and its cost is not in the totals."));
+    }
+    carrier.send(edits.isEmpty() ? null : sent, askUsage);
+  }
+
+  private boolean needsUsageOption() {
+    return request.operation().dialect() instanceof ChatCompletions
+        && request.route().vendor().needsUsageOption()
+        && !request.signed()
+        && !request.body().member("stream_options.include_usage").isTrue();
+  }
+
+  /** Bills the call by what its answer said, estimating whatever it did not. */
+  public void answered(Reading reading, Delivery delivery) {
+    if (!(state instanceof Forwarded call)) {
+      return;
+    }
+    if (bounds == null) {
+      settle(Spend.NONE);
+      return;
+    }
+    String served = reading.model() == null ? model : run.name(reading.model());
+    Usage usage =
+        reading.doubt() == null
+            ? reading.usage()
+            : bounds.estimate(reading.usage(), reading.textChars());
+    Pricing.Priced priced = price(call, reading, served, usage);
+    Spend cost = new Spend(priced.cost(), usage.tokens());
+    JsonObject extras =
+        Json.object()
+            .put("call", call.id())
+            .put("latency_ms", call.millis())
+            .put("response_bytes", delivery.bytes())
+            .putIfPresent(
+                "service_tier",
+                reading.service().tier() == null ? null : run.name(reading.service().tier()))
+            .put("status", Json.ofNullable(delivery.status()))
+            .put("streaming", call.streaming());
+    if (!reading.tools().isEmpty()) {
+      extras.put(
+          "tool_requests",
+          Json.array(
+              reading.tools(),
+              tool ->
+                  Json.object()
+                      .put("args_digest", tool.argumentsSha256())
+                      .put("name", run.name(tool.name()))));
+    }
+    ModelResponse.Guess guess =
+        reading.doubt() == null ? null : new ModelResponse.Guess(reading.doubt(), hold.usd());
+    run.journal.append(
+        new ModelResponse(
+            request.route().name(),
+            served,
+            priced.bill(),
+            priced.cost(),
+            run.admission.spent().usd().plus(priced.cost()),
+            guess,
+            extras));
+    Caps caps = run.admission.caps();
+    if ((caps.maxUsd() != null && cost.usd().exceeds(hold.usd()))
+        || (caps.maxTokens() != null && cost.tokens() > hold.tokens())) {
+      run.overran(model, cost);
+    }
+    settle(cost);
+  }
+
+  private Pricing.Priced price(Forwarded call, Reading reading, String served, Usage usage) {
+    List<Bill.Part> parts = new ArrayList<>();
+    Money cost = Money.ZERO;
+    Usage rest = usage;
+    for (Answer.Share share : reading.shares()) {
+      String other = run.name(share.model());
+      Pricing.Priced part =
+          run.pricing.price(
+              run.pricing.of(request.route(), model, other),
+              call.at(),
+              reading.service(),
+              share.usage());
+      parts.add(new Bill.Part(other, share.usage(), part.bill().tariff()));
+      cost = cost.plus(part.cost());
+      rest = rest.minus(share.usage());
+    }
+    Pricing.Priced own =
+        run.pricing.price(
+            run.pricing.of(request.route(), model, served), call.at(), reading.service(), rest);
+    return new Pricing.Priced(
+        new Bill(usage, own.bill().tariff(), parts, reading.stated()),
+        requireNonNullElse(reading.stated(), cost.plus(own.cost())));
+  }
+
+  /** Ends a call that the provider did not bill. */
+  public void failed(@Nullable Long status, String code, String error) {
+    if (state instanceof Forwarded call) {
+      run.journal.append(
+          new ModelError(
+              call.id(),
+              request.route().name(),
+              model,
+              status,
+              code,
+              run.secrets.mask(error),
+              call.millis()));
+      settle(Spend.NONE);
+    }
+  }
+
+  private void settle(Spend cost) {
+    state = new Settled();
+    run.admission.settle(hold, cost);
+  }
+}

@@ -1,0 +1,145 @@
+package dev.docket.gateway.endpoint;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.gateway.call.Call;
+import dev.docket.gateway.dialect.Dialect;
+import dev.docket.gateway.dialect.Meter;
+import dev.docket.gateway.dialect.Reading;
+import dev.docket.gateway.relay.Decoder;
+import dev.docket.gateway.relay.Tap;
+import dev.docket.gateway.server.Reply;
+import dev.docket.gateway.upstream.Failure;
+import dev.docket.ledger.event.Disclosure;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpStatusClass;
+import org.jspecify.annotations.Nullable;
+
+/** Meters an answer as it passes, and settles its call however it ends. */
+final class MeterTap implements Tap {
+  private final Call call;
+  private final @Nullable Dialect dialect;
+  private final boolean hideUsageEvent;
+  private final ModelEndpoint endpoint;
+  private @Nullable Long status;
+  private @Nullable Meter meter;
+  private @Nullable Decoder decoder;
+  private boolean filtering;
+  private boolean billed;
+  private long bytes;
+
+  MeterTap(Call call, @Nullable Dialect dialect, boolean hideUsageEvent, ModelEndpoint endpoint) {
+    this.call = call;
+    this.dialect = dialect;
+    this.hideUsageEvent = hideUsageEvent;
+    this.endpoint = endpoint;
+  }
+
+  @Override
+  public void head(HttpResponse head) {
+    HttpHeaders headers = head.headers();
+    status = (long) head.status().code();
+    if (head.status().codeClass() != HttpStatusClass.SUCCESS) {
+      // The provider's message is not recorded: it can quote the key or the prompt.
+      call.failed(status, "http_error", "the provider answered HTTP " + status);
+      if (head.status().codeClass() == HttpStatusClass.REDIRECTION) {
+        endpoint
+            .services()
+            .journal()
+            .append(
+                new Disclosure(
+                    "redirect",
+                    "The upstream of "
+                        + endpoint.route().name()
+                        + " redirected a call; if the agent followed, that call was not metered."));
+      }
+    } else if (dialect != null) {
+      meter = new Meter(dialect, headers::get, hideUsageEvent);
+      decoder = new Decoder(headers.get(HttpHeaderNames.CONTENT_ENCODING), meter::feed);
+      filtering = meter.filters() && !decoder.isBroken();
+      if (filtering) {
+        headers.remove(HttpHeaderNames.CONTENT_LENGTH).remove(HttpHeaderNames.CONTENT_ENCODING);
+      }
+    }
+  }
+
+  @Override
+  public ByteBuf content(ByteBuf piece, boolean last) {
+    bytes += piece.readableBytes();
+    if (meter == null || decoder == null) {
+      return piece;
+    }
+    decoder.feed(piece);
+    if (last) {
+      meter.endOfBody();
+    }
+    if (meter.sawEnd()) {
+      // A client acts on a stream's last event without waiting for the body to end.
+      bill(null);
+    }
+    if (!filtering) {
+      return piece;
+    }
+    piece.release();
+    return Unpooled.wrappedBuffer(meter.takeFiltered());
+  }
+
+  @Override
+  public void completed() {
+    end(null);
+  }
+
+  @Override
+  public void clientLeft(boolean sent) {
+    if (sent) {
+      end("the client hung up before the answer was complete");
+    } else {
+      call.failed(null, "client_left", "the client hung up before the request was sent");
+    }
+  }
+
+  @Override
+  public Reply failed(Failure failure) {
+    if (status != null || failure.kind() == Failure.Kind.STALLED) {
+      end(
+          failure.kind() == Failure.Kind.STALLED
+              ? "the answer stalled"
+              : "the provider cut its answer short");
+    } else {
+      call.failed(null, ModelEndpoint.code(failure), failure.message());
+      if (failure.kind() == Failure.Kind.RESET) {
+        endpoint
+            .services()
+            .journal()
+            .append(
+                new Disclosure(
+                    "unanswered-call",
+                    "A connection to "
+                        + endpoint.route().name()
+                        + " broke before any answer. The call is taken as not billed, but may have"
+                        + " been."));
+      }
+    }
+    return ModelEndpoint.failed(failure, endpoint.route(), endpoint.services().secrets());
+  }
+
+  private void end(@Nullable String cut) {
+    if (decoder != null) {
+      decoder.close();
+    }
+    bill(cut);
+  }
+
+  private void bill(@Nullable String cut) {
+    if (!billed) {
+      billed = true;
+      call.answered(
+          meter == null ? Reading.none(requireNonNullElse(cut, "no answer came")) : meter.read(cut),
+          new Call.Delivery(status, bytes));
+    }
+  }
+}

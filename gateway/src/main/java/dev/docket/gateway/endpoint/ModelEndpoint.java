@@ -1,0 +1,118 @@
+package dev.docket.gateway.endpoint;
+
+import dev.docket.gateway.admission.Refusal;
+import dev.docket.gateway.dialect.Operation;
+import dev.docket.gateway.provider.BaseUrl;
+import dev.docket.gateway.provider.Origin;
+import dev.docket.gateway.provider.Route;
+import dev.docket.gateway.relay.Relay;
+import dev.docket.gateway.relay.Tap;
+import dev.docket.gateway.server.Endpoint;
+import dev.docket.gateway.server.Exchange;
+import dev.docket.gateway.server.Reply;
+import dev.docket.gateway.upstream.Failure;
+import dev.docket.ledger.text.Secrets;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.util.AsciiString;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Serves one provider's route: it passes free requests on, and makes a call of each billable one.
+ */
+public final class ModelEndpoint implements Endpoint {
+  private static final List<AsciiString> KEY_HEADERS =
+      Stream.of("authorization", "x-api-key", "api-key", "x-goog-api-key", "x-amz-security-token")
+          .map(AsciiString::cached)
+          .toList();
+
+  private final Route route;
+  private final Services services;
+  private final Map<AsciiString, String> lastKeys = new HashMap<>();
+
+  public ModelEndpoint(Route route, Services services) {
+    this.route = route;
+    this.services = services;
+  }
+
+  @Override
+  public void serve(Exchange exchange, String target) {
+    HttpRequest head = exchange.request();
+    int query = target.indexOf('?');
+    String path = BaseUrl.decode(query < 0 ? target : target.substring(0, query));
+    learnKeys(head.headers(), query < 0 ? "" : target.substring(query));
+    Operation operation = Operation.of(head.method().name(), path);
+    Refusal refusal = Hazards.of(route, head, path);
+    if (refusal != null) {
+      Reply reply =
+          Reply.refusal(
+              route.provider().errors(),
+              refusal.status() == Hazards.USE_HTTP
+                  ? refusal
+                  : services.calls().deny(route.name(), operation.model(), refusal));
+      services.commits().then(() -> exchange.reply(reply));
+    } else if (operation.kind() == Operation.Kind.FREE) {
+      forward(
+          exchange,
+          target,
+          exchange.body().retain(),
+          failure -> failed(failure, route, services.secrets()));
+    } else {
+      new ModelExchange(this, exchange, target, path, operation).start();
+    }
+  }
+
+  /** Keys that were not in the environment are masked from the moment they are seen. */
+  private void learnKeys(HttpHeaders headers, String query) {
+    for (AsciiString name : KEY_HEADERS) {
+      String value = headers.get(name);
+      if (value != null && !value.equals(lastKeys.put(name, value))) {
+        services
+            .secrets()
+            .add(value.startsWith("AWS4-") ? "" : value.substring(value.indexOf(' ') + 1));
+      }
+    }
+    if (query.contains("key=")) {
+      Arrays.stream(query.split("[?&]"))
+          .filter(pair -> pair.startsWith("key="))
+          .forEach(pair -> services.secrets().add(pair.substring(4)));
+    }
+  }
+
+  Route route() {
+    return route;
+  }
+
+  Services services() {
+    return services;
+  }
+
+  /** Sends the request on with the given body, which this takes over. */
+  void forward(Exchange exchange, String target, ByteBuf body, Tap tap) {
+    Origin origin = route.origin(target);
+    FullHttpRequest request = Relay.readdress(exchange, origin, route.target(target), body);
+    String credentials = route.upstream().basicAuthorization();
+    if (credentials != null) {
+      request.headers().set(HttpHeaderNames.AUTHORIZATION, credentials);
+    }
+    Relay.start(exchange, origin, request, tap, services.upstreams(), services.commits());
+  }
+
+  static Reply failed(Failure failure, Route route, Secrets secrets) {
+    int status = failure.kind() == Failure.Kind.STALLED ? 504 : 502;
+    return Reply.error(
+        route.provider().errors(), status, code(failure), secrets.mask(failure.message()));
+  }
+
+  static String code(Failure failure) {
+    return "upstream_" + failure.kind().name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.docket.gateway.endpoint;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.gateway.admission.Refusal;
+import dev.docket.gateway.call.Call;
+import dev.docket.gateway.call.CallRequest;
+import dev.docket.gateway.dialect.Operation;
+import dev.docket.gateway.dialect.RequestBody;
+import dev.docket.gateway.net.Channels;
+import dev.docket.gateway.provider.Route;
+import dev.docket.gateway.relay.Decoder;
+import dev.docket.gateway.server.Exchange;
+import dev.docket.gateway.server.Reply;
+import dev.docket.ledger.text.BadInputException;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpRequest;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Carries one billable call over one HTTP exchange. */
+final class ModelExchange implements Call.Carrier {
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+
+  private final ModelEndpoint endpoint;
+  private final Services services;
+  private final Exchange exchange;
+  private final String target;
+  private final String path;
+  private final Operation operation;
+  private @Nullable Call call;
+  private Runnable cancelWait = () -> {};
+
+  ModelExchange(
+      ModelEndpoint endpoint, Exchange exchange, String target, String path, Operation operation) {
+    this.endpoint = endpoint;
+    this.services = endpoint.services();
+    this.exchange = exchange;
+    this.target = target;
+    this.path = path;
+    this.operation = operation;
+  }
+
+  void start() {
+    Route route = endpoint.route();
+    IOException unwritable = services.commits().failure();
+    if (unwritable != null) {
+      exchange.reply(
+          reply(
+              Refusal.passing(
+                  "evidence",
+                  "the ledger cannot be written ("
+                      + BadInputException.cause(unwritable)
+                      + "), and no call goes out unrecorded")));
+      return;
+    }
+    RequestBody body;
+    try {
+      body = RequestBodies.read(exchange);
+    } catch (BadInputException e) {
+      refuse(
+          services
+              .calls()
+              .deny(
+                  route.name(),
+                  operation.model(),
+                  Refusal.lasting(415, "unreadable_request", String.valueOf(e.getMessage()))));
+      return;
+    }
+    HttpRequest head = exchange.request();
+    Call started =
+        new Call(
+            services.calls(),
+            new CallRequest(
+                route, head.method().name(), path, operation, body, Hazards.isSigned(head)),
+            this);
+    call = started;
+    started.start();
+    if (started.isWaiting()) {
+      exchange.onClientGone(
+          () ->
+              started.abandon(
+                  Refusal.passing(
+                      "client_left",
+                      "the client left while the call waited for room under the cap")));
+      cancelWait =
+          Channels.later(
+              exchange.loop(),
+              LONGEST_WAIT,
+              () ->
+                  started.abandon(
+                      Refusal.passing(
+                          "budget_held",
+                          "calls in flight have held the rest of the cap for five minutes")));
+    }
+  }
+
+  @Override
+  public void send(@Nullable RequestBody edited, boolean hideUsageEvent) {
+    cancelWait.run();
+    HttpHeaders headers = exchange.request().headers();
+    String offered = headers.get(HttpHeaderNames.ACCEPT_ENCODING);
+    if (offered != null && !offered.equals("gzip") && !Hazards.isSigned(exchange.request())) {
+      headers.set(HttpHeaderNames.ACCEPT_ENCODING, Decoder.acceptable(offered));
+    }
+    if (edited != null) {
+      headers.remove(HttpHeaderNames.CONTENT_ENCODING);
+    }
+    ByteBuf body =
+        edited == null ? exchange.body().retain() : Unpooled.wrappedBuffer(edited.bytes());
+    endpoint.forward(
+        exchange,
+        target,
+        body,
+        new MeterTap(requireNonNull(call), operation.dialect(), hideUsageEvent, endpoint));
+  }
+
+  @Override
+  public void refuse(Refusal refusal) {
+    cancelWait.run();
+    Reply reply = reply(refusal);
+    services.commits().then(() -> exchange.reply(reply));
+  }
+
+  private Reply reply(Refusal refusal) {
+    Reply reply = Reply.refusal(endpoint.route().provider().errors(), refusal);
+    // Codex retries every refusal but a 400.
+    boolean codex = exchange.request().headers().get("originator", "").startsWith("codex");
+    return codex && refusal.retryAfterSeconds() == null ? reply.withStatus(400) : reply;
+  }
+}

@@ -1,0 +1,11 @@
+package dev.docket.gateway.endpoint;
+
+import dev.docket.gateway.call.Calls;
+import dev.docket.gateway.relay.Commits;
+import dev.docket.gateway.upstream.Upstreams;
+import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.text.Secrets;
+
+/** The parts of a running gateway that its endpoints work with. */
+public record Services(
+    Calls calls, Upstreams upstreams, Commits commits, Journal journal, Secrets secrets) {}

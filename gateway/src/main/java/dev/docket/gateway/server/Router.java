@@ -1,0 +1,77 @@
+package dev.docket.gateway.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.HttpRequest;
+import java.security.MessageDigest;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a request's token, and picks its endpoint by the first segment after that. */
+public final class Router {
+  /** Carries the token for clients that should not have it in their URLs. */
+  public static final String TOKEN_HEADER = "x-docket-token";
+
+  private final byte[] token;
+  private final Map<String, Endpoint> endpoints = new ConcurrentSkipListMap<>();
+
+  public Router(String token) {
+    this.token = token.getBytes(UTF_8);
+  }
+
+  /** Serves {@code /TOKEN/name/...} with an endpoint. */
+  public void mount(String name, Endpoint endpoint) {
+    endpoints.put(name, endpoint);
+  }
+
+  /** What serves a request once its body has arrived; null if it lacks the token. */
+  @Nullable Consumer<Exchange> route(HttpRequest head) {
+    String uri = head.uri();
+    int start = skipSlashes(uri, 0);
+    int end = endOfSegment(uri, start);
+    String header = head.headers().get(TOKEN_HEADER);
+    if (isToken(uri.substring(start, end))) {
+      start = skipSlashes(uri, end);
+      end = endOfSegment(uri, start);
+    } else if (header == null || !isToken(header)) {
+      return null;
+    }
+    if (header != null) {
+      head.headers().remove(TOKEN_HEADER);
+    }
+    Endpoint endpoint = endpoints.get(uri.substring(start, end));
+    String target = "/" + uri.substring(skipSlashes(uri, end));
+    if (endpoint == null) {
+      return exchange ->
+          exchange.reply(
+              Reply.error(
+                  404,
+                  "no_route",
+                  "no such route; this run serves " + String.join(", ", endpoints.keySet())));
+    }
+    return exchange -> endpoint.serve(exchange, target);
+  }
+
+  private boolean isToken(String candidate) {
+    return MessageDigest.isEqual(candidate.getBytes(UTF_8), token);
+  }
+
+  /** Clients join base URLs and paths carelessly, so a doubled slash between parts is allowed. */
+  private static int skipSlashes(String uri, int from) {
+    int at = from;
+    while (at < uri.length() && uri.charAt(at) == '/') {
+      at++;
+    }
+    return at;
+  }
+
+  private static int endOfSegment(String uri, int from) {
+    int at = from;
+    while (at < uri.length() && uri.charAt(at) != '/' && uri.charAt(at) != '?') {
+      at++;
+    }
+    return at;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.docket.it.bench;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.FormatMethod;
+import dev.docket.it.harness.Needs;
+import dev.docket.it.harness.Running;
+import dev.docket.it.harness.Sandbox;
+import dev.docket.supervisor.drill.Scratch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.FutureTask;
+
+/** What the benchmarks share. Each is the {@code main} of a class here whose name ends in Bench. */
+public final class Bench {
+  private Bench() {}
+
+  /** A scratch sandbox that is removed when the benchmark exits. */
+  public static Sandbox sandbox() throws IOException {
+    Scratch scratch = new Scratch(false);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                new FutureTask<>(
+                    () -> {
+                      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+                      scratch.close();
+                      return true;
+                    })));
+    return new Sandbox(scratch.root());
+  }
+
+  /** A Docket command as users start it: through the launcher, with its JVM flags. */
+  public static List<String> docket(Object... arguments) {
+    return Sandbox.words(Needs.ROOT.resolve("docket"), List.of(arguments));
+  }
+
+  public static double median(List<Double> values) {
+    return values.stream().sorted().toList().get(values.size() / 2);
+  }
+
+  /** Runs a command to its end, and gives its output. It fails unless the command succeeds. */
+  @CanIgnoreReturnValue
+  public static String run(Sandbox box, List<String> command) throws IOException {
+    Running running = box.start(command);
+    running.process().getOutputStream().close();
+    if (running.process().onExit().join().exitValue() != 0) {
+      throw new IllegalStateException(command + " failed:\n" + running.out() + running.err());
+    }
+    return running.out();
+  }
+
+  /** The median seconds that a command takes, after one run that is not counted. */
+  public static double seconds(Sandbox box, int rounds, List<String> command) throws IOException {
+    List<Double> times = new ArrayList<>();
+    for (int round = 0; round <= rounds; round++) {
+      long start = System.nanoTime();
+      run(box, command);
+      times.add((System.nanoTime() - start) / 1e9);
+    }
+    return median(times.subList(1, times.size()));
+  }
+
+  /** A process's peak resident memory so far, in MiB. */
+  public static double peakMib(ProcessHandle process) {
+    return Double.parseDouble(
+            Sandbox.read(Path.of("/proc", Long.toString(process.pid()), "status"))
+                .replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1"))
+        / 1024;
+  }
+
+  @FormatMethod
+  public static void row(String format, Object... values) {
+    System.out.println(String.format(Locale.ROOT, format, values));
+  }
+}

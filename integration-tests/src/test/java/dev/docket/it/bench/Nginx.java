@@ -1,0 +1,74 @@
+package dev.docket.it.bench;
+
+import dev.docket.it.harness.Await;
+import dev.docket.it.harness.Running;
+import dev.docket.it.harness.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** nginx as the mock provider, and as the proxy that parses nothing. */
+final class Nginx {
+  static final String MOCK = "http://127.0.0.1:9100";
+  static final String PROXY = "http://127.0.0.1:9200";
+
+  private static final String ANSWER =
+      "{\"id\":\"c1\",\"object\":\"chat.completion\",\"created\":1,\"model\":\"gpt-4o-mini\",\"choices\":[{\"index\":0,\"message\":{\"role\":\"assistant\",\"content\":\"ok\"},\"finish_reason\":\"stop\"}],\"usage\":{\"prompt_tokens\":500,\"completion_tokens\":1,\"total_tokens\":501}}";
+
+  private Nginx() {}
+
+  static Running mock(Sandbox box) throws IOException {
+    return start(
+        box,
+        "mock",
+        0,
+        "server { listen 127.0.0.1:9100; default_type application/json; return 200 '"
+            + ANSWER
+            + "'; }");
+  }
+
+  static Running proxy(Sandbox box) throws IOException {
+    return start(
+        box,
+        "proxy",
+        1,
+        "client_body_buffer_size 4m; upstream m { server 127.0.0.1:9100; keepalive 64;"
+            + " keepalive_requests 100000000; } server { listen 127.0.0.1:9200; location / {"
+            + " proxy_pass http://m; proxy_http_version 1.1; proxy_set_header Connection ''; } }");
+  }
+
+  private static Running start(Sandbox box, String name, int core, String servers)
+      throws IOException {
+    String temp =
+        Stream.of("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+            .map(kind -> kind + "_temp_path tmp; ")
+            .collect(Collectors.joining());
+    Path config =
+        box.write(
+            name + ".conf",
+            "pid "
+                + name
+                + ".pid; user root; daemon off; master_process off; error_log stderr; events {}"
+                + " http { access_log off; client_max_body_size 8m; keepalive_requests 100000000; "
+                + temp
+                + servers
+                + " }");
+    Running nginx =
+        box.start(
+            Sandbox.words(
+                "taskset",
+                "-c",
+                core,
+                "/usr/sbin/nginx",
+                "-e",
+                "stderr",
+                "-p",
+                box.work,
+                "-c",
+                config));
+    Await.until("nginx", () -> Files.exists(box.work.resolve(name + ".pid")));
+    return nginx;
+  }
+}

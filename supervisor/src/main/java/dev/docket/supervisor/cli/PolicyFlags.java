@@ -1,0 +1,94 @@
+package dev.docket.supervisor.cli;
+
+import dev.docket.ledger.json.Json;
+import dev.docket.supervisor.policy.Key;
+import dev.docket.supervisor.policy.Keys;
+import dev.docket.supervisor.policy.Kind;
+import dev.docket.supervisor.policy.Policy;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/**
+ * The flags that set policy keys. Each goes through its key, so flags and files follow one rule.
+ */
+final class PolicyFlags {
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
+  private Policy policy = Policy.DEFAULT;
+
+  Policy policy() {
+    return policy;
+  }
+
+  @Option(names = "--max-usd", paramLabel = "AMOUNT", order = 10, description = "Dollar cap.")
+  void maxUsd(String value) {
+    set("--max-usd", Keys.MAX_USD, Json.of(value));
+  }
+
+  @Option(
+      names = "--max-tokens",
+      paramLabel = "N",
+      order = 11,
+      description = "Cap on input plus output tokens.")
+  void maxTokens(String value) {
+    set("--max-tokens", Keys.MAX_TOKENS, Json.of(value));
+  }
+
+  @Option(names = "--max-calls", paramLabel = "N", order = 12, description = "Cap on model calls.")
+  void maxCalls(String value) {
+    set("--max-calls", Keys.MAX_CALLS, Json.of(value));
+  }
+
+  @Option(names = "--max-minutes", paramLabel = "M", order = 13, description = "Wall-clock cap.")
+  void maxMinutes(String value) {
+    BigDecimal minutes =
+        Flags.parse(command, "--max-minutes", () -> Kind.POSITIVE.parse(Json.of(value)));
+    set("--max-minutes", Keys.MAX_WALL_SECONDS, Json.of(minutes.multiply(BigDecimal.valueOf(60))));
+  }
+
+  @Option(
+      names = "--on-breach",
+      paramLabel = "kill|deny",
+      order = 14,
+      description = "Stop the agent at a cap (the default), or only refuse its calls.")
+  void onBreach(String value) {
+    set("--on-breach", Keys.ON_BREACH, Json.of(value));
+  }
+
+  @Option(
+      names = "--hard-cap",
+      order = 15,
+      description = "Never cross a cap: a call goes only if its worst case fits.")
+  void hardCap(boolean on) {
+    set("--hard-cap", Keys.HARD, Json.of(on));
+  }
+
+  @Option(
+      names = "--budget-mode",
+      paramLabel = "usd|quota",
+      order = 16,
+      description = "With quota, count tokens and calls and claim no dollars.")
+  void budgetMode(String value) {
+    set("--budget-mode", Keys.BUDGET_MODE, Json.of(value));
+  }
+
+  @Option(
+      names = "--free",
+      paramLabel = "GLOB",
+      order = 17,
+      description = "Models that cost you nothing, as MODEL or UPSTREAM/MODEL. Repeatable.")
+  void free(List<String> globs) {
+    if (!globs.isEmpty()) {
+      set("--free", Keys.MODELS_FREE, Json.strings(globs));
+    }
+  }
+
+  private void set(String flag, Key<?> key, Json value) {
+    policy = Flags.parse(command, flag, () -> policy.with(key, value));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.docket.supervisor.cli;
+
+import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.ledger.text.BadInputException;
+import dev.docket.supervisor.report.Lines;
+import dev.docket.supervisor.run.ExitCode;
+import dev.docket.supervisor.run.Recovery;
+import dev.docket.supervisor.run.Segment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "recover",
+    header = "Write the receipts of runs whose supervisor was killed.",
+    footer = "%nExample:%n  docket recover --docket-dir .docket")
+final class RecoverCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "LEDGER",
+      description = "Default: every ledger that has no receipt.")
+  private @Nullable Path only;
+
+  @Mixin private DirectoryFlag flag = new DirectoryFlag();
+
+  @Override
+  public Integer call() throws IOException {
+    DocketDirectory directory =
+        only == null ? flag.get() : new DocketDirectory(only.resolveSibling("..").normalize());
+    if (!Files.isDirectory(directory.runs()) || (only != null && !Files.exists(only))) {
+      throw new BadInputException(
+          only == null
+              ? "there is no " + directory.runs() + "; pass --docket-dir"
+              : only + " is not a ledger in a runs/ folder");
+    }
+    int exitCode = ExitCode.OK;
+    boolean found = false;
+    for (Path ledger : Recovery.unfinished(directory)) {
+      if (only == null || Files.isSameFile(only, ledger)) {
+        found = true;
+        exitCode = Math.max(exitCode, recover(directory, ledger));
+      }
+    }
+    if (!found) {
+      Console.out(new Lines().add("Nothing to recover: every run has its receipt."));
+    }
+    return exitCode;
+  }
+
+  private static int recover(DocketDirectory directory, Path ledger) throws IOException {
+    try {
+      Segment.Closed closed = Recovery.recover(directory, ledger);
+      Console.out(
+          closed == null
+              ? new Lines().add(ledger + " belongs to a run that is still going.")
+              : Console.summary(closed));
+      return ExitCode.OK;
+    } catch (BadInputException e) {
+      Console.error(String.valueOf(e.getMessage()));
+      return ExitCode.FAILED;
+    }
+  }
+}

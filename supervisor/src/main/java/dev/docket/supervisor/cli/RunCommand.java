@@ -1,0 +1,50 @@
+package dev.docket.supervisor.cli;
+
+import dev.docket.ledger.text.BadInputException;
+import dev.docket.supervisor.run.ExitCode;
+import dev.docket.supervisor.run.RunOptions;
+import dev.docket.supervisor.run.Segment;
+import dev.docket.supervisor.run.Supervision;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "run",
+    header = "Run a command under a policy, and write its receipt.",
+    customSynopsis = "docket run [flags] -- <command> [args...]",
+    footer = "%nExample:%n  docket run --max-usd 5 -- python agent.py")
+final class RunCommand implements Callable<Integer>, RunsCommand {
+  @Mixin private RunFlags flags = new RunFlags();
+
+  @Parameters(paramLabel = "COMMAND", hidden = true)
+  private List<String> argv = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException {
+    RunOptions options = flags.options();
+    if (argv.isEmpty()) {
+      throw new BadInputException(
+          "nothing to run; put the command after --, as in: docket run --max-usd 5 -- python"
+              + " agent.py");
+    }
+    Segment.Closed run;
+    try {
+      run = Supervision.run(options, argv, System.getenv(), ProcessBuilder.Redirect.INHERIT);
+    } catch (IOException e) {
+      Console.error(
+          "the record in "
+              + options.directory().root()
+              + " could not be finished: "
+              + BadInputException.cause(e)
+              + ". Once it can be written, run `docket recover`");
+      return ExitCode.INTERNAL;
+    }
+    Console.err(Console.summary(run));
+    return (int) run.receipt().get("session").get("exit_code").longOr(ExitCode.INTERNAL);
+  }
+}

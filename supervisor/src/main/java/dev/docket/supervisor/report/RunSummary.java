@@ -1,0 +1,160 @@
+package dev.docket.supervisor.report;
+
+import dev.docket.ledger.event.ModelDenied;
+import dev.docket.ledger.event.ModelRequest;
+import dev.docket.ledger.event.ModelResponse;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.price.Money;
+import dev.docket.ledger.receipt.Row;
+import dev.docket.ledger.text.Printable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** What is printed when a run ends. Every figure comes from the receipt. */
+public final class RunSummary {
+  private static final int MOST_LISTED = 8;
+
+  private final Json receipt;
+  private final Json totals;
+  private final Json caps;
+  private final Lines lines = new Lines();
+
+  private RunSummary(Json receipt) {
+    this.receipt = receipt;
+    this.totals = receipt.get("totals");
+    this.caps = receipt.get("policy").get("document").get("caps");
+  }
+
+  public static String of(Json receipt, Path receiptFile, Path ledgerFile) {
+    RunSummary summary = new RunSummary(receipt);
+    summary.outcome();
+    summary.spend();
+    summary.caveats();
+    return summary
+        .lines
+        .field("ledger", ledgerFile.toString())
+        .field("receipt", receiptFile.toString())
+        .field("verify", "docket verify " + Lines.shellWord(receiptFile))
+        .toString();
+  }
+
+  private void outcome() {
+    Json session = receipt.get("session");
+    String outcome;
+    if (session.get("recovered").isTrue()) {
+      outcome = "recovered after its supervisor died";
+    } else if (session.get("breached") instanceof Json.Text cap) {
+      outcome = "reached its cap " + cap.value() + " (exit 42)";
+    } else {
+      outcome =
+          (session.get("interrupted").isTrue() ? "interrupted" : "finished")
+              + " (exit "
+              + session.get("exit_code").longOr(0)
+              + ")";
+    }
+    lines.format(
+        "docket %s: %s, %s s",
+        receipt.get("docket_number").textOr(""),
+        outcome,
+        session.get("duration_seconds").textOr("?"));
+  }
+
+  private void spend() {
+    boolean quota = totals.get("cost_basis").textOr("").startsWith("quota");
+    if (!quota) {
+      lines.field(
+          "spend",
+          Money.orZero(totals.get("cost_usd"))
+              + (caps.get("max_usd") instanceof Json.Text cap
+                  ? " of a $" + cap.value() + " cap"
+                  : ", no dollar cap"));
+    }
+    Json calls = receipt.get("model_calls");
+    lines.field(
+        "calls",
+        count(totals, "calls")
+            + " billed"
+            + also(calls, "denied", "refused")
+            + also(calls, "errors", "failed")
+            + also(totals, "asserted_calls", "asserted by the agent"));
+    lines.field(
+        "tokens",
+        count(totals, "input_tokens")
+            + " in ("
+            + count(totals, "cached_input_tokens")
+            + " cached), "
+            + count(totals, "output_tokens")
+            + " out");
+    for (Json model : totals.get("by_model").items().stream().limit(MOST_LISTED).toList()) {
+      lines.field(
+          "model",
+          Row.modelOf(model)
+              + ": "
+              + Printable.count(model.get("calls").longOr(0), "call")
+              + (quota ? "" : ", " + Money.orZero(model.get("cost_usd"))));
+    }
+    Json tools = receipt.get("tools");
+    if (tools.get("calls").isTruthy() || tools.get("denied").isTruthy()) {
+      lines.field(
+          "tools",
+          Printable.count(tools.get("calls").longOr(0), "call")
+              + also(tools, "failures", "failed")
+              + also(tools, "denied", "refused"));
+    }
+  }
+
+  private void caveats() {
+    Json events = receipt.get("event_counts");
+    if (Stream.of(ModelRequest.TYPE, ModelResponse.TYPE, ModelDenied.TYPE)
+        .noneMatch(type -> events.get(type).isTruthy())) {
+      lines.field(
+          "note",
+          "No model call was metered. If the agent made any, it went round Docket: most likely a"
+              + " provider URL is set in its code or settings, which beats the environment.");
+    }
+    if (totals.get("usage_estimated_calls").isTruthy()) {
+      lines.field(
+          "note",
+          "The usage of "
+              + Printable.count(totals.get("usage_estimated_calls").longOr(0), "call")
+              + " is an estimate.");
+    }
+    List<String> assumed =
+        totals.get("assumed_price_models").items().stream()
+            .limit(MOST_LISTED)
+            .map(model -> model.textOr(""))
+            .toList();
+    if (!assumed.isEmpty()) {
+      lines.field(
+          "note",
+          "A high price was assumed for "
+              + String.join(", ", assumed)
+              + ". Give the real one with --prices FILE, or declare the model free with --free"
+              + " GLOB.");
+    }
+    List<Json> disclosures = receipt.get("disclosures").items();
+    for (Json disclosure : disclosures.stream().limit(MOST_LISTED).toList()) {
+      lines.field(
+          "note",
+          disclosure.get("message").textOr("")
+              + (disclosure.get("count").longOr(1) > 1
+                  ? " (" + count(disclosure, "count") + " times)"
+                  : ""));
+    }
+    if (disclosures.size() > MOST_LISTED) {
+      lines.field(
+          "note",
+          "The receipt has " + (disclosures.size() - MOST_LISTED) + " more under \"disclosures\".");
+    }
+  }
+
+  private static String count(Json holder, String member) {
+    return String.format(Locale.ROOT, "%,d", holder.get(member).longOr(0));
+  }
+
+  private static String also(Json holder, String member, String what) {
+    return holder.get(member).isTruthy() ? ", " + count(holder, member) + " " + what : "";
+  }
+}

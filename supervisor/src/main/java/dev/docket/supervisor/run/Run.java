@@ -1,0 +1,196 @@
+package dev.docket.supervisor.run;
+
+import dev.docket.gateway.Gateway;
+import dev.docket.gateway.GatewaySettings;
+import dev.docket.gateway.admission.ModelRules;
+import dev.docket.gateway.provider.Route;
+import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.event.Note;
+import dev.docket.ledger.event.PolicyApplied;
+import dev.docket.ledger.event.PricesApplied;
+import dev.docket.ledger.event.SessionEnd;
+import dev.docket.ledger.event.SessionStart;
+import dev.docket.ledger.json.Canonical;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.price.PriceTable;
+import dev.docket.ledger.text.BadInputException;
+import dev.docket.ledger.text.Secrets;
+import dev.docket.supervisor.policy.Keys;
+import dev.docket.supervisor.policy.Policy;
+import dev.docket.supervisor.process.ProcessTree;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run in progress: its gateway, its caps and its ledger. What uses the gateway is not its
+ * concern.
+ */
+public final class Run {
+  private final RunOptions options;
+  private final Map<String, String> environment;
+  private final Secrets secrets;
+  private final Map<String, Route> routes;
+  private final Gateway gateway;
+  private final Segment segment;
+  private final JsonObject policyDocument;
+  private final long startNanos = System.nanoTime();
+
+  /**
+   * Starts a run. All input is checked, and the port bound, before anything is written.
+   *
+   * @param argv the command that it is for, as the user gave it
+   * @throws BadInputException if it cannot start
+   */
+  public Run(RunOptions options, List<String> argv, Map<String, String> environment) {
+    this.options = options;
+    this.environment = environment;
+    this.secrets = Secrets.inEnvironment(environment);
+    this.routes = Routes.resolve(options.upstreams(), environment);
+    routes.values().forEach(route -> route.upstream().shareSecrets(secrets));
+    Policy policy = options.policy();
+    this.policyDocument = (JsonObject) secrets.mask(policy.document());
+    GatewaySettings settings =
+        new GatewaySettings(
+            token(),
+            routes,
+            policy.caps(),
+            new ModelRules(policy.globs(Keys.MODELS_ALLOW), policy.globs(Keys.MODELS_DENY)),
+            options.prices(),
+            policy.globs(Keys.MODELS_FREE),
+            options.recordBodies(),
+            options.syncAlways(),
+            policy.duration(Keys.UPSTREAM_TIMEOUT),
+            environment);
+    Clock clock = Clock.systemUTC();
+    this.gateway = new Gateway(settings, options.port(), secrets);
+    this.segment = Segment.create(options.directory(), clock);
+    introduce(secrets.maskArguments(argv));
+    gateway.open(journal(), clock);
+    watchWallClock();
+  }
+
+  private String token() {
+    String token = environment.getOrDefault("DOCKET_TOKEN", "");
+    if (token.isEmpty()) {
+      token = Segment.randomHex(16);
+    } else if (!token.matches("[\\w-]{16,200}")) {
+      throw new BadInputException(
+          "DOCKET_TOKEN must be 16 to 200 letters, digits, dashes or underscores");
+    }
+    secrets.add(token);
+    // A run inside another has the outer one's token in its upstreams.
+    secrets.add(
+        environment
+            .getOrDefault("DOCKET_PROXY_URL", "")
+            .replaceFirst("^.*//[^/]*/([^/]*).*", "$1"));
+    return token;
+  }
+
+  private void introduce(List<String> argv) {
+    JsonObject upstreams = Json.object();
+    routes.values().stream()
+        .filter(Route::chosen)
+        .forEach(route -> upstreams.put(route.name(), secrets.mask(route.upstream().toString())));
+    JsonObject settings =
+        Json.object()
+            .put(
+                "boundary",
+                Json.object().put("host", "127.0.0.1").put("requested_port", options.port()))
+            .put("profile", options.minimalProfile() ? "minimal" : "full")
+            .put("record_bodies", options.recordBodies())
+            .put("upstream_overrides", upstreams)
+            .put("variables", Json.strings(variables().keySet()));
+    String label = options.label() == null ? null : secrets.mask(options.label());
+    Path source = options.policyFile();
+    PriceTable prices = options.prices();
+    journal()
+        .append(
+            new SessionStart(
+                segment.sessionId(),
+                segment.docketNumber(),
+                label,
+                argv,
+                secrets.mask(options.cwd().toString()),
+                Version.CURRENT,
+                settings));
+    journal()
+        .append(
+            new PolicyApplied(
+                policyDocument, source == null ? null : secrets.mask(source.toString())));
+    journal()
+        .append(new PricesApplied(secrets.mask(prices.origin()), prices.asOf(), prices.digest()));
+    journal()
+        .append(new Note("the gateway is listening", Json.object().put("port", gateway.port())));
+  }
+
+  private void watchWallClock() {
+    if (options.policy().isSet(Keys.MAX_WALL_SECONDS)) {
+      gateway.breachAfter(options.policy().duration(Keys.MAX_WALL_SECONDS));
+    }
+  }
+
+  public RunOptions options() {
+    return options;
+  }
+
+  public Gateway gateway() {
+    return gateway;
+  }
+
+  public Journal journal() {
+    return segment.ledger();
+  }
+
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  public String sessionId() {
+    return segment.sessionId();
+  }
+
+  /** The variables that make a process part of this run. */
+  public Map<String, String> variables() {
+    Map<String, String> variables =
+        ChildVariables.of(gateway.url(), routes.values(), options.minimalProfile(), environment);
+    variables.put("DOCKET_SESSION", sessionId());
+    variables.put(
+        "DOCKET_DOCKET_DIR", options.directory().root().toAbsolutePath().normalize().toString());
+    variables.put("DOCKET_POLICY_DIGEST", Canonical.digest(policyDocument));
+    variables.put("DOCKET_TOOL_VERSION", Version.CURRENT);
+    variables.put(ProcessTree.variable(sessionId()), "1");
+    return variables;
+  }
+
+  /** The cap that has been crossed, if one has. */
+  public @Nullable String breached() {
+    return gateway.breach().getNow(null);
+  }
+
+  /**
+   * Closes the gateway and the ledger, and writes the receipt.
+   *
+   * @param exitCode what the run exits with unless a cap was crossed
+   */
+  public Segment.Closed finish(int exitCode, boolean interrupted) throws IOException {
+    gateway.close();
+    long code = breached() == null ? exitCode : ExitCode.CAP_CROSSED;
+    Segment.Closed closed =
+        segment.close(
+            new SessionEnd(
+                code,
+                Duration.ofNanos(System.nanoTime() - startNanos),
+                breached(),
+                interrupted,
+                gateway.spent(),
+                false));
+    options.directory().markLatest(segment.docketNumber());
+    return closed;
+  }
+}

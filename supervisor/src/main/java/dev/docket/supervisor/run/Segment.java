@@ -1,0 +1,109 @@
+package dev.docket.supervisor.run;
+
+import dev.docket.ledger.chain.LedgerWriter;
+import dev.docket.ledger.event.SessionEnd;
+import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.ledger.receipt.ReceiptWriter;
+import dev.docket.ledger.text.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** One ledger of a run, from its first event to its receipt. */
+public final class Segment {
+  private static final Random RANDOM = new SecureRandom();
+
+  private final DocketDirectory directory;
+  private final String sessionId;
+  private final String docketNumber;
+  private final LedgerWriter ledger;
+
+  /**
+   * A closed segment.
+   *
+   * @param receipt all of it but its rows
+   */
+  public record Closed(JsonObject receipt, Path receiptFile, Path ledgerFile) {}
+
+  Segment(DocketDirectory directory, String sessionId, String docketNumber, LedgerWriter ledger) {
+    this.directory = directory;
+    this.sessionId = sessionId;
+    this.docketNumber = docketNumber;
+    this.ledger = ledger;
+  }
+
+  /** Creates a ledger, under a fresh session id and docket number. */
+  static Segment create(DocketDirectory directory, Clock clock) {
+    String sessionId = randomHex(6);
+    String number;
+    do {
+      number =
+          "DKT-"
+              + LocalDate.now(clock).toString().replace("-", "")
+              + "-"
+              + randomHex(3).toUpperCase(Locale.ROOT);
+    } while (Files.exists(directory.receipt(number)));
+    try {
+      directory.clearLatest();
+      return new Segment(
+          directory,
+          sessionId,
+          number,
+          LedgerWriter.create(directory.ledger(sessionId), directory::prepare, clock));
+    } catch (IOException e) {
+      throw new BadInputException(
+          "cannot write in "
+              + directory.root()
+              + ": "
+              + BadInputException.cause(e)
+              + "; choose another --docket-dir");
+    }
+  }
+
+  static String randomHex(int bytes) {
+    byte[] random = new byte[bytes];
+    RANDOM.nextBytes(random);
+    return HexFormat.of().formatHex(random);
+  }
+
+  public String sessionId() {
+    return sessionId;
+  }
+
+  public String docketNumber() {
+    return docketNumber;
+  }
+
+  LedgerWriter ledger() {
+    return ledger;
+  }
+
+  /**
+   * Ends the ledger and derives its receipt.
+   *
+   * @param end null if the ledger has its last event already
+   */
+  Closed close(@Nullable SessionEnd end) throws IOException {
+    try (ledger) {
+      ledger.flush();
+      ledger.audit();
+      if (end != null) {
+        ledger.append(end);
+      }
+    }
+    directory.prepare();
+    Path receipt = directory.receipt(docketNumber);
+    return new Closed(
+        ReceiptWriter.write(directory.ledger(sessionId), ledger.head(), receipt),
+        receipt,
+        directory.ledger(sessionId));
+  }
+}

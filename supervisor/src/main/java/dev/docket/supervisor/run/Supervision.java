@@ -1,0 +1,166 @@
+package dev.docket.supervisor.run;
+
+import dev.docket.gateway.admission.Caps;
+import dev.docket.ledger.event.Disclosure;
+import dev.docket.ledger.event.ProcessExited;
+import dev.docket.ledger.event.ProcessSpawned;
+import dev.docket.ledger.text.BadInputException;
+import dev.docket.ledger.text.Secrets;
+import dev.docket.supervisor.policy.Keys;
+import dev.docket.supervisor.policy.Policy;
+import dev.docket.supervisor.process.Executables;
+import dev.docket.supervisor.process.ProcessTree;
+import dev.docket.supervisor.process.Signals;
+import dev.docket.supervisor.process.Terminal;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a command inside a run, and stops its whole process tree if a cap is crossed. */
+public final class Supervision {
+  /** The launcher sets a UTF-8 locale for Docket's own sake, and leaves the user's here. */
+  private static final String USERS_LOCALE = "DOCKET_USER_LC_ALL";
+
+  private final Run run;
+  private final List<String> argv;
+  private final ProcessTree tree;
+  private final CompletableFuture<Process> started = new CompletableFuture<>();
+  private volatile @Nullable String signal;
+
+  private Supervision(Run run, List<String> argv) {
+    this.run = run;
+    this.argv = argv;
+    this.tree = new ProcessTree(run.sessionId());
+  }
+
+  /**
+   * Runs a command from start to receipt.
+   *
+   * @param output where its standard output goes
+   * @throws BadInputException if it cannot be started
+   */
+  public static Segment.Closed run(
+      RunOptions options,
+      List<String> argv,
+      Map<String, String> environment,
+      ProcessBuilder.Redirect output)
+      throws IOException {
+    if (argv.stream().anyMatch(argument -> argument.contains("\uFFFD"))) {
+      throw new BadInputException(
+          "an argument has characters that Java cannot pass on in this locale; set LC_ALL=C.UTF-8");
+    }
+    if (Executables.find(argv.get(0), options.cwd(), environment) == null) {
+      String name = Secrets.inEnvironment(environment).maskArguments(argv).get(0);
+      throw new BadInputException(
+          "cannot run " + name + ": no such command, or it is not executable");
+    }
+    return new Supervision(new Run(options, argv, environment), argv)
+        .supervise(environment, output);
+  }
+
+  private Segment.Closed supervise(Map<String, String> environment, ProcessBuilder.Redirect output)
+      throws IOException {
+    Terminal terminal = new Terminal();
+    Signals.handle(List.of("INT", "TERM", "HUP"), this::forward);
+    Process child = spawn(environment, output);
+    Policy policy = run.options().policy();
+    Duration grace = policy.duration(Keys.GRACE_SECONDS);
+    boolean kill = policy.caps().kill();
+    CompletableFuture<Boolean> stop =
+        run.gateway()
+            .breach()
+            .thenCompose(
+                cap ->
+                    kill || cap.equals(Caps.WALL)
+                        ? CompletableFuture.completedFuture(true)
+                        : new CompletableFuture<>());
+    CompletableFuture.anyOf(child.onExit(), stop).join();
+    String stoppedBy = child.isAlive() ? run.breached() : null;
+    if (stop.isDone()) {
+      tree.alive();
+      run.gateway().drain(grace);
+    }
+    if (stop.isDone() || (signal != null && !signal.equals("INT"))) {
+      tree.stop(grace);
+    }
+    int exitCode = child.onExit().join().exitValue();
+    if (stop.isDone() || exitCode > 128) {
+      terminal.restore();
+    }
+    run.journal().append(new ProcessExited(exitCode, stoppedBy));
+    discloseSurvivors();
+    return run.finish(exitCode, "INT".equals(signal) && exitCode != ExitCode.OK);
+  }
+
+  private Process spawn(Map<String, String> environment, ProcessBuilder.Redirect output)
+      throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(argv)
+            .directory(run.options().cwd().toFile())
+            .inheritIO()
+            .redirectOutput(output);
+    // Changed in place, since a copy would spoil values that are not text in this locale.
+    Map<String, String> variables = builder.environment();
+    variables.keySet().retainAll(environment.keySet());
+    environment.forEach(
+        (name, value) -> {
+          if (!value.equals(variables.get(name))) {
+            variables.put(name, value);
+          }
+        });
+    variables.putAll(run.variables());
+    String locale = variables.remove(USERS_LOCALE);
+    if (locale != null) {
+      variables.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
+    }
+    run.journal()
+        .append(
+            new ProcessSpawned(
+                run.secrets().maskArguments(argv),
+                run.secrets().mask(run.options().cwd().toString())));
+    run.journal().flush();
+    try {
+      Process child = builder.start();
+      tree.add(child.toHandle());
+      started.complete(child);
+      return child;
+    } catch (IOException e) {
+      run.finish(ExitCode.BAD_INPUT, false);
+      throw new BadInputException(run.secrets().mask(String.valueOf(e.getMessage())));
+    }
+  }
+
+  /** A terminal gives Ctrl-C to the child itself, so passing it on would deliver it twice. */
+  private void forward(String name) {
+    signal = name;
+    boolean early = !started.isDone();
+    Process child = started.join();
+    if (!name.equals("INT")) {
+      tree.alive();
+    }
+    if (child.isAlive() && (early || !name.equals("INT") || !Terminal.isForeground())) {
+      Signals.send(name, child.toHandle());
+    }
+  }
+
+  private void discloseSurvivors() {
+    List<ProcessHandle> survivors = tree.alive();
+    if (!survivors.isEmpty()) {
+      String names =
+          survivors.stream().limit(20).map(ProcessTree::describe).collect(Collectors.joining(", "));
+      run.journal()
+          .append(
+              new Disclosure(
+                  "survivors",
+                  run.secrets()
+                      .mask(
+                          "Still running after the command ended, and no longer recorded: "
+                              + names
+                              + (survivors.size() > 20 ? " and more." : "."))));
+    }
+  }
+}

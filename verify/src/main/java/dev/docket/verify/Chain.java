@@ -1,0 +1,49 @@
+package dev.docket.verify;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.ledger.chain.LedgerFacts;
+import dev.docket.ledger.json.Json;
+import org.jspecify.annotations.Nullable;
+
+/** The ledger's chain holds, and it is the very ledger that the receipt names. */
+record Chain(Json receipt) implements Check {
+  @Override
+  public void judge(@Nullable LedgerFacts ledger, Verdicts out) {
+    if (!Shape.has(receipt, "ledger", out)) {
+      return;
+    }
+    if (ledger == null) {
+      out.skip("ledger-chain", "no ledger was given or found; pass --ledger to check one");
+      return;
+    }
+    Json stated = receipt.get("ledger");
+    if (ledger.broken() == null) {
+      out.pass("ledger-chain", "%,d events, every hash and link recomputed", ledger.events());
+      compare("head", stated.get("head").or(Json.NULL), ledger.head(), out);
+    } else {
+      out.fail("ledger-chain", "%s", ledger.broken());
+      out.skip("head", "not checked: the chain is broken at event #%d", ledger.broken().seq());
+    }
+    out.judge(
+        "event-count",
+        out.compareCount("ledger.events", stated.get("events"), Json.of(ledger.events())),
+        "%,d events",
+        ledger.events());
+    compare("merkle-root", stated.get("merkle_root"), ledger.tree().root(), out);
+    compare("ledger-file-digest", stated.get("file_sha256"), ledger.fileSha256(), out);
+  }
+
+  private static void compare(String name, Json stated, @Nullable String recomputed, Verdicts out) {
+    Json actual = Json.of(recomputed);
+    if (stated.equals(actual)) {
+      out.pass(name, "%s", requireNonNullElse(recomputed, "the ledger is empty"));
+    } else {
+      out.fail(
+          name,
+          "the receipt says %s, the ledger gives %s",
+          Verdicts.show(stated),
+          Verdicts.show(actual));
+    }
+  }
+}
