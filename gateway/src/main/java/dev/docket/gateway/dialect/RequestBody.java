@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -88,8 +89,13 @@ public final class RequestBody {
     this.bytes = bytes;
     this.offset = offset;
     this.length = length;
-    try (JsonParser parser = JsonReader.tokens(bytes, offset, length)) {
-      json = parser.nextToken() == JsonToken.START_OBJECT && scan(parser);
+    Skeleton skeleton = new Skeleton(bytes, offset, length);
+    try (JsonParser parser = skeleton.tokens()) {
+      json =
+          parser.nextToken() == JsonToken.START_OBJECT
+              && scan(
+                  parser,
+                  () -> skeleton.original((int) parser.currentTokenLocation().getByteOffset()));
     } catch (JacksonException e) {
       json = false;
     }
@@ -99,18 +105,19 @@ public final class RequestBody {
     }
   }
 
-  private boolean scan(JsonParser parser) {
+  private boolean scan(JsonParser parser, IntSupplier position) {
     Member last = new Member();
     while (parser.nextToken() == JsonToken.PROPERTY_NAME) {
       String name = parser.currentName();
       Member member = new Member();
-      member.nameStart = last.end = position(parser);
+      member.nameStart = last.end = position.getAsInt();
       JsonToken token = parser.nextToken();
-      member.valueStart = position(parser);
+      member.valueStart = position.getAsInt();
       if (token.isStructStart()) {
         scanWithin(parser, name.equals("tools"));
       } else if (name.equals("model") && token == JsonToken.VALUE_STRING) {
-        member.value = Json.of(parser.getString());
+        // An empty one may have been a long one, which is read from the body when it is asked for.
+        member.value = parser.getString().isEmpty() ? null : Json.of(parser.getString());
       } else if (token == JsonToken.VALUE_NUMBER_INT
           && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
         member.value = Json.of(parser.getLongValue());
@@ -126,7 +133,7 @@ public final class RequestBody {
       }
       last = member;
     }
-    close = last.end = position(parser);
+    close = last.end = position.getAsInt();
     return parser.nextToken() == null;
   }
 
@@ -148,10 +155,6 @@ public final class RequestBody {
         refersElsewhere |= REFERS_WITHIN.contains(parser.currentName());
       }
     }
-  }
-
-  private int position(JsonParser parser) {
-    return offset + (int) parser.currentTokenLocation().getByteOffset();
   }
 
   public int length() {

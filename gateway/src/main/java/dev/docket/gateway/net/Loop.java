@@ -1,8 +1,8 @@
 package dev.docket.gateway.net;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.netty.buffer.AdaptiveByteBufAllocator;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -40,8 +40,7 @@ public final class Loop implements AutoCloseable {
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("docket-gateway", true), NioIoHandler.newFactory());
   private final EventLoop loop = group.next();
-  private final ByteBufAllocator buffers =
-      new PooledByteBufAllocator(true, 1, 1, 8192, 8, 64, 16, false);
+  private final ByteBufAllocator buffers = new AdaptiveByteBufAllocator();
 
   public EventLoop events() {
     return loop;

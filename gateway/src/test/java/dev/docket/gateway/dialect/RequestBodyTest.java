@@ -4,6 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.ledger.json.Json;
+import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.json.JsonReader;
+import dev.docket.ledger.json.JsonText;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +34,25 @@ class RequestBodyTest {
       })
   void anEditKeepsEveryOtherByte(String before, String after) {
     assertThat(body(before).with("a.b", Json.of(1)).text(1000)).isEqualTo(after.replace('\'', '"'));
+  }
+
+  @Property(seed = "8", tries = 300)
+  void membersAreFoundPastStringsOfAnyLengthAndContent(@ForAll long seed) {
+    Random random = new Random(seed);
+    JsonObject request = Json.object();
+    for (String name : List.of("a", "model", "n", "z")) {
+      String text =
+          random
+              .ints(random.nextInt(600), 0, 6)
+              .mapToObj(i -> "\\\"x,}é".substring(i, i + 1))
+              .collect(Collectors.joining());
+      request.put(name, random.nextBoolean() ? Json.of(text) : Json.strings(List.of(text, text)));
+    }
+    RequestBody body = body(JsonText.pretty(request));
+
+    request.forEach((name, value) -> assertThat(body.member(name)).isEqualTo(value));
+    assertThat(JsonReader.parse(body.with("n", Json.of(2)).text(1 << 20)))
+        .isEqualTo(request.put("n", 2));
   }
 
   @Test
