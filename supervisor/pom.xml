@@ -33,6 +33,11 @@
       <artifactId>tomlj</artifactId>
       <version>2.2.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -78,6 +83,10 @@
                 <relocation>
                   <pattern>org.bouncycastle</pattern>
                   <shadedPattern>dev.docket.shaded.org.bouncycastle</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.difflib</pattern>
+                  <shadedPattern>dev.docket.shaded.com.github.difflib</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

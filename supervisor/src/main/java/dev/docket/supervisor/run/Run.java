@@ -41,13 +41,19 @@ public final class Run {
   private final JsonObject policyDocument;
   private final long startNanos = System.nanoTime();
 
+  /** Starts a run that watches no files. */
+  public Run(RunOptions options, List<String> argv, Map<String, String> environment) {
+    this(options, argv, environment, Watching.NEVER);
+  }
+
   /**
    * Starts a run. All input is checked, and the port bound, before anything is written.
    *
    * @param argv the command that it is for, as the user gave it
    * @throws BadInputException if it cannot start
    */
-  public Run(RunOptions options, List<String> argv, Map<String, String> environment) {
+  public Run(
+      RunOptions options, List<String> argv, Map<String, String> environment, Watching watching) {
     this.options = options;
     this.environment = environment;
     this.secrets = Secrets.inEnvironment(environment);

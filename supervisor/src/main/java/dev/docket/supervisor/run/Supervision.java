@@ -58,7 +58,7 @@ public final class Supervision {
       throw new BadInputException(
           "cannot run " + name + ": no such command, or it is not executable");
     }
-    return new Supervision(new Run(options, argv, environment), argv)
+    return new Supervision(new Run(options, argv, environment, Watching.ALWAYS), argv)
         .supervise(environment, output);
   }
 
