@@ -88,6 +88,10 @@
                   <pattern>com.github.difflib</pattern>
                   <shadedPattern>dev.docket.shaded.com.github.difflib</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>io.airlift</pattern>
+                  <shadedPattern>dev.docket.shaded.io.airlift</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -96,6 +100,28 @@
                     <exclude>META-INF/**</exclude>
                     <exclude>module-info.class</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.bouncycastle:*</artifact>
+                  <excludes>
+                    <exclude>org/bouncycastle/i18n/**</exclude>
+                    <exclude>org/bouncycastle/jcajce/**</exclude>
+                    <exclude>org/bouncycastle/jce/**</exclude>
+                    <exclude>org/bouncycastle/pqc/**</exclude>
+                    <exclude>org/bouncycastle/x509/**</exclude>
+                    <exclude>org/bouncycastle/math/ec/custom/**</exclude>
+                    <exclude>org/bouncycastle/crypto/engines/**</exclude>
+                    <exclude>org/bouncycastle/crypto/generators/**</exclude>
+                    <exclude>org/bouncycastle/crypto/modes/**</exclude>
+                    <exclude>org/bouncycastle/crypto/signers/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.airlift:aircompressor</artifact>
+                  <includes>
+                    <include>io/airlift/compress/*.class</include>
+                    <include>io/airlift/compress/zstd/**</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

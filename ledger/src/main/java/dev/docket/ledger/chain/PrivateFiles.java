@@ -14,10 +14,12 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /** Makes files and directories that only their owner can read. Existing ones keep their modes. */
 public final class PrivateFiles {
@@ -28,6 +30,12 @@ public final class PrivateFiles {
   @FunctionalInterface
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** Writes a file's content, given the draft's path as well. */
+  @FunctionalInterface
+  public interface Draft {
+    void write(Path draft, FileChannel channel) throws IOException;
   }
 
   private PrivateFiles() {}
@@ -48,6 +56,17 @@ public final class PrivateFiles {
 
   /** Replaces a file in one step: a reader sees the old content or the whole of the new. */
   public static void replace(Path file, Content content) throws IOException {
+    replace(
+        file,
+        (draft, channel) -> {
+          OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+          content.writeTo(out);
+          out.flush();
+        });
+  }
+
+  /** The same, for a writer that must read back or rewrite its draft. */
+  public static void replace(Path file, Draft content) throws IOException {
     Path draft =
         file.resolveSibling(
             "."
@@ -56,14 +75,21 @@ public final class PrivateFiles {
                 + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     try {
       try (FileChannel channel = open(draft, StandardOpenOption.CREATE_NEW)) {
-        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
-        content.writeTo(out);
-        out.flush();
+        content.write(draft, channel);
         channel.force(false);
       }
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Deletes a directory and all in it. Links are removed, never followed. */
+  public static void deleteTree(Path root) throws IOException {
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
     }
   }
 

@@ -24,6 +24,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /**
  * Reads RFC 8259 JSON into values. It refuses repeated names and anything after the value, and
@@ -73,6 +74,16 @@ public final class JsonReader implements AutoCloseable {
 
   public static Json parse(String text) {
     return parse(text.toCharArray(), text.length());
+  }
+
+  /** Parses another program's settings, which may have comments and trailing commas. */
+  public static Json relaxed(String text) {
+    JsonFactory factory =
+        FACTORY
+            .rebuild()
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .build();
+    return new JsonReader(factory.createParser(ObjectReadContext.empty(), text)).document();
   }
 
   /** Parses bytes that must be well-formed UTF-8, with no byte-order mark. */

@@ -87,6 +87,13 @@ final class Activity {
     }
   }
 
+  long disclosed(String kind) {
+    return disclosures.values().stream()
+        .filter(group -> group.get("kind").is(kind))
+        .mapToLong(group -> group.get("count").longOr(0))
+        .sum();
+  }
+
   void describe(JsonObject receipt) {
     receipt
         .put(

@@ -24,6 +24,9 @@ import java.util.function.Consumer;
  * recovery and the verifier all use this one fold. Rows go to a sink and are not kept.
  */
 public final class ReceiptFold implements Consumer<Entry> {
+  /** The kind of disclosure that marks each spell in which the ledger could not be written. */
+  public static final String UNWRITABLE = "ledger-unwritable";
+
   private static final List<String> OPERATIONS =
       List.of(
           "circuit_breaker",
@@ -128,6 +131,10 @@ public final class ReceiptFold implements Consumer<Entry> {
     JsonObject evidence =
         Json.object()
             .put("fail_fast", document.get("resilience").get("fail_fast_evidence").isTrue())
+            .put("first_failing_seq", Json.NULL)
+            .put("ledger_complete", true)
+            .put("unwritten_events", 0)
+            .put("write_failures", activity.disclosed(UNWRITABLE))
             .put(
                 "policy_limits",
                 pick(document.get("resilience"), "max_events", "max_ledger_bytes"));

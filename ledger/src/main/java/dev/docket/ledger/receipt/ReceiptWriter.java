@@ -11,9 +11,11 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.json.JsonText;
 import dev.docket.ledger.text.BadInputException;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +30,12 @@ public final class ReceiptWriter {
   private final Canonical line = new Canonical();
   private long written;
 
+  /** Gives the {@code seal} and {@code signature} members for a receipt that lacks them. */
+  @FunctionalInterface
+  public interface Endorser {
+    JsonObject endorse(Path draft) throws IOException;
+  }
+
   private ReceiptWriter(OutputStream out) {
     this.out = out;
   }
@@ -39,10 +47,22 @@ public final class ReceiptWriter {
    * @return the receipt without its rows
    * @throws BadInputException if the file is not the ledger that ends in that hash
    */
-  public static JsonObject write(Path ledger, String head, Path receipt) throws IOException {
+  public static JsonObject write(Path ledger, String head, Path receipt, Endorser endorser)
+      throws IOException {
     JsonObject summary = Json.object();
     PrivateFiles.replace(
-        receipt, out -> summary.putAll(new ReceiptWriter(out).derive(ledger, head)));
+        receipt,
+        (draft, channel) -> {
+          OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+          summary.putAll(new ReceiptWriter(out).derive(ledger, head));
+          out.flush();
+          JsonObject endorsement = endorser.endorse(draft);
+          summary.putAll(endorsement);
+          // The last two members go where the draft had its closing line.
+          channel.position(channel.size() - "\n}".length());
+          out.write(("," + JsonText.pretty(endorsement).substring(1) + "\n").getBytes(US_ASCII));
+          out.flush();
+        });
     return summary;
   }
 
@@ -65,20 +85,13 @@ public final class ReceiptWriter {
               ? row.json().put("merkle_path", facts.tree().prove((int) row.seq()).toJson())
               : row.json());
     }
-    JsonObject receipt = fold.facts(facts).put("seal", Json.NULL).put("signature", Json.NULL);
-    JsonObject evidence =
-        Json.object()
-            .putAll(receipt.get("evidence"))
-            .put("first_failing_seq", Json.NULL)
-            .put("ledger_complete", true)
-            .put("unwritten_events", 0)
-            .put("write_failures", 0);
-    Prose.addTo(receipt.put("evidence", evidence));
+    JsonObject receipt = fold.facts(facts);
+    Prose.addTo(receipt);
     text(
         "\n    ],\n    \"proof_included\": "
             + receipt.get("appendix").get("proof_included").isTrue()
             + "\n  },");
-    text(JsonText.pretty(receipt.without("appendix")).substring(1) + "\n");
+    text(JsonText.pretty(receipt.without("appendix")).substring(1));
     return receipt;
   }
 

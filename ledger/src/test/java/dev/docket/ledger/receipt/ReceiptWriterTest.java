@@ -14,6 +14,7 @@ import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Rates;
 import dev.docket.ledger.price.Tariff;
 import dev.docket.ledger.price.Usage;
+import dev.docket.ledger.signing.Attester;
 import dev.docket.ledger.text.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,7 +49,7 @@ class ReceiptWriterTest {
       }
       head = ledger.head();
     }
-    ReceiptWriter.write(path, head, folder.resolve("r.json"));
+    ReceiptWriter.write(path, head, folder.resolve("r.json"), Attester.NONE);
     return JsonReader.parse(Files.readAllBytes(folder.resolve("r.json")));
   }
 
@@ -78,7 +79,10 @@ class ReceiptWriterTest {
     assertThatThrownBy(
             () ->
                 ReceiptWriter.write(
-                    folder.resolve("l.jsonl"), "0".repeat(64), folder.resolve("other.json")))
+                    folder.resolve("l.jsonl"),
+                    "0".repeat(64),
+                    folder.resolve("other.json"),
+                    Attester.NONE))
         .isInstanceOf(BadInputException.class);
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("l.jsonl", "r.json");
   }

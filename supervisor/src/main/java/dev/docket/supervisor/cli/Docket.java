@@ -36,6 +36,7 @@ public final class Docket {
     COMMANDS.put("run", RunCommand::new);
     COMMANDS.put("verify", VerifyCommand::new);
     COMMANDS.put("recover", RecoverCommand::new);
+    COMMANDS.put("keygen", KeygenCommand::new);
     COMMANDS.put("init", InitCommand::new);
     COMMANDS.put("prices", PricesCommand::new);
     COMMANDS.put("demo", DemoCommand::new);

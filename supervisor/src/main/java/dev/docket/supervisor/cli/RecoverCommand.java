@@ -1,6 +1,7 @@
 package dev.docket.supervisor.cli;
 
 import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.ledger.signing.Attester;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.supervisor.report.Lines;
 import dev.docket.supervisor.run.ExitCode;
@@ -27,6 +28,7 @@ final class RecoverCommand implements Callable<Integer> {
   private @Nullable Path only;
 
   @Mixin private DirectoryFlag flag = new DirectoryFlag();
+  @Mixin private KeyFlags keys = new KeyFlags();
 
   @Override
   public Integer call() throws IOException {
@@ -43,7 +45,7 @@ final class RecoverCommand implements Callable<Integer> {
     for (Path ledger : Recovery.unfinished(directory)) {
       if (only == null || Files.isSameFile(only, ledger)) {
         found = true;
-        exitCode = Math.max(exitCode, recover(directory, ledger));
+        exitCode = Math.max(exitCode, recover(directory, ledger, keys.attester()));
       }
     }
     if (!found) {
@@ -52,9 +54,10 @@ final class RecoverCommand implements Callable<Integer> {
     return exitCode;
   }
 
-  private static int recover(DocketDirectory directory, Path ledger) throws IOException {
+  private static int recover(DocketDirectory directory, Path ledger, Attester attester)
+      throws IOException {
     try {
-      Segment.Closed closed = Recovery.recover(directory, ledger);
+      Segment.Closed closed = Recovery.recover(directory, ledger, attester);
       Console.out(
           closed == null
               ? new Lines().add(ledger + " belongs to a run that is still going.")

@@ -38,6 +38,7 @@ final class RunFlags {
 
   @Mixin private PolicyFlags overrides = new PolicyFlags();
   @Mixin DirectoryFlag directory = new DirectoryFlag();
+  @Mixin private KeyFlags keys = new KeyFlags();
 
   @Option(
       names = "--cwd",
@@ -134,6 +135,8 @@ final class RunFlags {
         cwd.toAbsolutePath().normalize(),
         label,
         table,
+        keys.attester(),
+        keys.signingKey,
         routes,
         port,
         minimal,

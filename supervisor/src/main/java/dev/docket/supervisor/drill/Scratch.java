@@ -1,8 +1,10 @@
 package dev.docket.supervisor.drill;
 
 import dev.docket.gateway.provider.BaseUrl;
+import dev.docket.ledger.chain.PrivateFiles;
 import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.ledger.signing.Attester;
 import dev.docket.supervisor.policy.Policy;
 import dev.docket.supervisor.process.Executables;
 import dev.docket.supervisor.run.RunOptions;
@@ -11,10 +13,8 @@ import dev.docket.supervisor.run.Supervision;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A throwaway workspace in which the scripted agent runs against the scripted provider. */
 public final class Scratch implements AutoCloseable {
@@ -42,6 +42,8 @@ public final class Scratch implements AutoCloseable {
             root,
             label,
             PriceTable.bundled(),
+            Attester.NONE,
+            null,
             Map.of("openai", BaseUrl.parse(provider.url(), "the scripted provider")),
             0,
             false,
@@ -56,11 +58,7 @@ public final class Scratch implements AutoCloseable {
   @Override
   public void close() throws IOException {
     if (!keep) {
-      try (Stream<Path> files = Files.walk(root)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+      PrivateFiles.deleteTree(root);
     }
   }
 }

@@ -25,6 +25,7 @@ import dev.docket.ledger.price.Usage;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptFold;
 import dev.docket.ledger.receipt.Row;
+import dev.docket.ledger.signing.Attester;
 import dev.docket.ledger.text.BadInputException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -45,13 +46,16 @@ import org.jspecify.annotations.Nullable;
 public final class Recovery {
   private static final Pattern NUMBER = Pattern.compile("DKT-\\d{8}-[0-9A-F]{6}");
 
+  private final Attester attester;
   private final ReceiptFold fold = new ReceiptFold(row -> {});
   private final Map<Long, Json> unanswered = new LinkedHashMap<>();
   private String firstTime = "";
   private String lastTime = "";
   private @Nullable String breached;
 
-  private Recovery() {}
+  private Recovery(Attester attester) {
+    this.attester = attester;
+  }
 
   /** The ledgers in a directory that have no receipt, oldest first. */
   public static List<Path> unfinished(DocketDirectory directory) throws IOException {
@@ -89,8 +93,8 @@ public final class Recovery {
    *
    * @throws BadInputException if it is damaged, or is not one that this program wrote
    */
-  public static Segment.@Nullable Closed recover(DocketDirectory directory, Path ledger)
-      throws IOException {
+  public static Segment.@Nullable Closed recover(
+      DocketDirectory directory, Path ledger, Attester attester) throws IOException {
     String number = numberOf(ledger);
     if (number == null) {
       throw new BadInputException(ledger + " does not begin with a session.start event");
@@ -101,7 +105,7 @@ public final class Recovery {
       if (file == null) {
         return null;
       }
-      Segment.Closed closed = new Recovery().close(directory, ledger, number, file);
+      Segment.Closed closed = new Recovery(attester).close(directory, ledger, number, file);
       if (newest) {
         directory.markLatest(number);
       }
@@ -126,7 +130,7 @@ public final class Recovery {
     LedgerWriter ledger = LedgerWriter.resume(file, facts, Clock.systemUTC());
     Segment segment = new Segment(directory, session, number, ledger);
     if (fold.hasEnded()) {
-      return segment.close(null);
+      return segment.close(null, attester);
     }
     if (torn != null) {
       ledger.append(
@@ -141,7 +145,7 @@ public final class Recovery {
       spent = estimate(request, spent, ledger);
     }
     Duration duration = Duration.between(Instant.parse(firstTime), Instant.parse(lastTime));
-    return segment.close(new SessionEnd(null, duration, breached, true, spent, true));
+    return segment.close(new SessionEnd(null, duration, breached, true, spent, true), attester);
   }
 
   private void see(Entry event) {

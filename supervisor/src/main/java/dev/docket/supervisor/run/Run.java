@@ -3,6 +3,7 @@ package dev.docket.supervisor.run;
 import dev.docket.gateway.Gateway;
 import dev.docket.gateway.GatewaySettings;
 import dev.docket.gateway.admission.ModelRules;
+import dev.docket.gateway.provider.BaseUrl;
 import dev.docket.gateway.provider.Route;
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Note;
@@ -25,6 +26,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,7 @@ public final class Run {
 
   /** Starts a run that watches no files. */
   public Run(RunOptions options, List<String> argv, Map<String, String> environment) {
+    
     this(options, argv, environment, Watching.NEVER);
   }
 
@@ -195,7 +198,8 @@ public final class Run {
                 breached(),
                 interrupted,
                 gateway.spent(),
-                false));
+                false),
+            options.attester());
     options.directory().markLatest(segment.docketNumber());
     return closed;
   }

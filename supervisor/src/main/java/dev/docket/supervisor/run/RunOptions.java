@@ -1,8 +1,11 @@
 package dev.docket.supervisor.run;
 
+import java.util.TreeMap;
+
 import dev.docket.gateway.provider.BaseUrl;
 import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.ledger.signing.Attester;
 import dev.docket.supervisor.policy.Policy;
 import java.nio.file.Path;
 import java.util.Map;
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * All that a run is told, whether by flags, by the Java agent's options or by a policy file.
  *
  * @param policy the file's settings with the flags laid over them
+ * @param signingKey the file that the attester's signing key came from, which must never be copied
  * @param upstreams by route name
  * @param port zero for any free one
  * @param minimalProfile whether to point only OpenAI's and Anthropic's variables at the gateway
@@ -23,8 +27,17 @@ public record RunOptions(
     Path cwd,
     @Nullable String label,
     PriceTable prices,
+    Attester attester,
+    @Nullable Path signingKey,
     Map<String, BaseUrl> upstreams,
     int port,
     boolean minimalProfile,
     boolean recordBodies,
-    boolean syncAlways) {}
+    boolean syncAlways) {
+  /** These options, with further upstreams for the routes that no flag has named. */
+  RunOptions withUpstreams(Map<String, BaseUrl> configured) {
+    Map<String, BaseUrl> all = new TreeMap<>(configured);
+    all.putAll(upstreams);
+    return new RunOptions(policy, policyFile, directory, cwd, label, prices, attester, signingKey, all, port, minimalProfile, recordBodies, syncAlways);
+  }
+}

@@ -5,6 +5,7 @@ import dev.docket.ledger.event.SessionEnd;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptWriter;
+import dev.docket.ledger.signing.Attester;
 import dev.docket.ledger.text.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -91,7 +92,7 @@ public final class Segment {
    *
    * @param end null if the ledger has its last event already
    */
-  Closed close(@Nullable SessionEnd end) throws IOException {
+  Closed close(@Nullable SessionEnd end, Attester attester) throws IOException {
     try (ledger) {
       ledger.flush();
       ledger.audit();
@@ -102,7 +103,7 @@ public final class Segment {
     directory.prepare();
     Path receipt = directory.receipt(docketNumber);
     return new Closed(
-        ReceiptWriter.write(directory.ledger(sessionId), ledger.head(), receipt),
+        ReceiptWriter.write(directory.ledger(sessionId), ledger.head(), receipt, attester),
         receipt,
         directory.ledger(sessionId));
   }

@@ -1,11 +1,15 @@
 package dev.docket.supervisor.run;
 
+import dev.docket.supervisor.launch.CodingAgents;
+
 import dev.docket.gateway.admission.Caps;
 import dev.docket.ledger.event.Disclosure;
 import dev.docket.ledger.event.ProcessExited;
 import dev.docket.ledger.event.ProcessSpawned;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Secrets;
+import dev.docket.supervisor.launch.Adapter;
+import dev.docket.supervisor.launch.LaunchFolder;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.Policy;
 import dev.docket.supervisor.process.Executables;
@@ -27,11 +31,15 @@ public final class Supervision {
 
   private final Run run;
   private final List<String> argv;
+  private final Adapter adapter;
+  private final LaunchFolder folder;
   private final ProcessTree tree;
   private final CompletableFuture<Process> started = new CompletableFuture<>();
   private volatile @Nullable String signal;
 
-  private Supervision(Run run, List<String> argv) {
+  private Supervision(Run run, List<String> argv, Adapter adapter, LaunchFolder folder) {
+    this.adapter = adapter;
+    this.folder = folder;
     this.run = run;
     this.argv = argv;
     this.tree = new ProcessTree(run.sessionId());
@@ -58,8 +66,11 @@ public final class Supervision {
       throw new BadInputException(
           "cannot run " + name + ": no such command, or it is not executable");
     }
-    return new Supervision(new Run(options, argv, environment, Watching.ALWAYS), argv)
-        .supervise(environment, output);
+    Adapter adapter = CodingAgents.adapt(argv, options.cwd(), environment, options.upstreams().keySet());
+    Run run = new Run(options.withUpstreams(adapter.upstreams()), argv, environment, Watching.ALWAYS);
+    try (LaunchFolder folder = new LaunchFolder()) {
+      return new Supervision(run, argv, adapter, folder).supervise(environment, output);
+    }
   }
 
   private Segment.Closed supervise(Map<String, String> environment, ProcessBuilder.Redirect output)
@@ -124,7 +135,7 @@ public final class Supervision {
                 run.secrets().mask(run.options().cwd().toString())));
     run.journal().flush();
     try {
-      Process child = builder.start();
+      Process child = builder.command(adapter.redirect(variables, folder)).start();
       tree.add(child.toHandle());
       started.complete(child);
       return child;
