@@ -22,6 +22,7 @@
     <module>ledger</module>
     <module>verify</module>
     <module>gateway</module>
+    <module>javaagent</module>
     <module>supervisor</module>
     <module>integration-tests</module>
   </modules>

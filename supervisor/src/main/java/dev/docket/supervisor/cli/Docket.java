@@ -42,6 +42,7 @@ public final class Docket {
     COMMANDS.put("demo", DemoCommand::new);
     COMMANDS.put("fake-upstream", FakeUpstreamCommand::new);
     COMMANDS.put("script-agent", ScriptAgentCommand::new);
+    COMMANDS.put("side-car", SideCarCommand::new);
   }
 
   private Docket() {}

@@ -2,10 +2,11 @@ package dev.docket.supervisor.run;
 
 import dev.docket.gateway.Gateway;
 import dev.docket.gateway.GatewaySettings;
+import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.admission.ModelRules;
-import dev.docket.gateway.provider.BaseUrl;
 import dev.docket.gateway.provider.Route;
 import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.event.Disclosure;
 import dev.docket.ledger.event.Note;
 import dev.docket.ledger.event.PolicyApplied;
 import dev.docket.ledger.event.PricesApplied;
@@ -26,7 +27,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +47,7 @@ public final class Run {
 
   /** Starts a run that watches no files. */
   public Run(RunOptions options, List<String> argv, Map<String, String> environment) {
-    
+
     this(options, argv, environment, Watching.NEVER);
   }
 
@@ -175,6 +177,34 @@ public final class Run {
     variables.put("DOCKET_TOOL_VERSION", Version.CURRENT);
     variables.put(ProcessTree.variable(sessionId()), "1");
     return variables;
+  }
+
+  /** Completes when a cap is crossed at which the policy stops the run's processes. */
+  CompletableFuture<Boolean> mustStop() {
+    boolean kill = options.policy().caps().kill();
+    return gateway
+        .breach()
+        .thenCompose(
+            cap ->
+                kill || cap.equals(Caps.WALL)
+                    ? CompletableFuture.completedFuture(true)
+                    : new CompletableFuture<>());
+  }
+
+  void discloseSurvivors(ProcessTree tree) {
+    List<ProcessHandle> survivors = tree.alive();
+    if (!survivors.isEmpty()) {
+      String names =
+          survivors.stream().limit(20).map(ProcessTree::describe).collect(Collectors.joining(", "));
+      journal()
+          .append(
+              new Disclosure(
+                  "survivors",
+                  secrets.mask(
+                      "Still running after the command ended, and no longer recorded: "
+                          + names
+                          + (survivors.size() > 20 ? " and more." : "."))));
+    }
   }
 
   /** The cap that has been crossed, if one has. */

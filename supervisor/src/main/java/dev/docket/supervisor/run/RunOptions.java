@@ -1,7 +1,5 @@
 package dev.docket.supervisor.run;
 
-import java.util.TreeMap;
-
 import dev.docket.gateway.provider.BaseUrl;
 import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.receipt.DocketDirectory;
@@ -9,6 +7,7 @@ import dev.docket.ledger.signing.Attester;
 import dev.docket.supervisor.policy.Policy;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +37,19 @@ public record RunOptions(
   RunOptions withUpstreams(Map<String, BaseUrl> configured) {
     Map<String, BaseUrl> all = new TreeMap<>(configured);
     all.putAll(upstreams);
-    return new RunOptions(policy, policyFile, directory, cwd, label, prices, attester, signingKey, all, port, minimalProfile, recordBodies, syncAlways);
+    return new RunOptions(
+        policy,
+        policyFile,
+        directory,
+        cwd,
+        label,
+        prices,
+        attester,
+        signingKey,
+        all,
+        port,
+        minimalProfile,
+        recordBodies,
+        syncAlways);
   }
 }

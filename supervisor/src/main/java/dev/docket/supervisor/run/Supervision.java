@@ -1,14 +1,13 @@
 package dev.docket.supervisor.run;
 
-import dev.docket.supervisor.launch.CodingAgents;
-
-import dev.docket.gateway.admission.Caps;
-import dev.docket.ledger.event.Disclosure;
+import dev.docket.javaagent.join.LiveRuns;
+import dev.docket.javaagent.join.Ticket;
 import dev.docket.ledger.event.ProcessExited;
 import dev.docket.ledger.event.ProcessSpawned;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Secrets;
 import dev.docket.supervisor.launch.Adapter;
+import dev.docket.supervisor.launch.CodingAgents;
 import dev.docket.supervisor.launch.LaunchFolder;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.Policy;
@@ -21,7 +20,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command inside a run, and stops its whole process tree if a cap is crossed. */
@@ -66,8 +64,10 @@ public final class Supervision {
       throw new BadInputException(
           "cannot run " + name + ": no such command, or it is not executable");
     }
-    Adapter adapter = CodingAgents.adapt(argv, options.cwd(), environment, options.upstreams().keySet());
-    Run run = new Run(options.withUpstreams(adapter.upstreams()), argv, environment, Watching.ALWAYS);
+    Adapter adapter =
+        CodingAgents.adapt(argv, options.cwd(), environment, options.upstreams().keySet());
+    Run run =
+        new Run(options.withUpstreams(adapter.upstreams()), argv, environment, Watching.ALWAYS);
     try (LaunchFolder folder = new LaunchFolder()) {
       return new Supervision(run, argv, adapter, folder).supervise(environment, output);
     }
@@ -77,18 +77,11 @@ public final class Supervision {
       throws IOException {
     Terminal terminal = new Terminal();
     Signals.handle(List.of("INT", "TERM", "HUP"), this::forward);
+    Runnable withdraw = LiveRuns.publish(ProcessHandle.current(), new Ticket(run.variables()));
     Process child = spawn(environment, output);
     Policy policy = run.options().policy();
     Duration grace = policy.duration(Keys.GRACE_SECONDS);
-    boolean kill = policy.caps().kill();
-    CompletableFuture<Boolean> stop =
-        run.gateway()
-            .breach()
-            .thenCompose(
-                cap ->
-                    kill || cap.equals(Caps.WALL)
-                        ? CompletableFuture.completedFuture(true)
-                        : new CompletableFuture<>());
+    CompletableFuture<Boolean> stop = run.mustStop();
     CompletableFuture.anyOf(child.onExit(), stop).join();
     String stoppedBy = child.isAlive() ? run.breached() : null;
     if (stop.isDone()) {
@@ -103,7 +96,8 @@ public final class Supervision {
       terminal.restore();
     }
     run.journal().append(new ProcessExited(exitCode, stoppedBy));
-    discloseSurvivors();
+    run.discloseSurvivors(tree);
+    withdraw.run();
     return run.finish(exitCode, "INT".equals(signal) && exitCode != ExitCode.OK);
   }
 
@@ -155,23 +149,6 @@ public final class Supervision {
     }
     if (child.isAlive() && (early || !name.equals("INT") || !Terminal.isForeground())) {
       Signals.send(name, child.toHandle());
-    }
-  }
-
-  private void discloseSurvivors() {
-    List<ProcessHandle> survivors = tree.alive();
-    if (!survivors.isEmpty()) {
-      String names =
-          survivors.stream().limit(20).map(ProcessTree::describe).collect(Collectors.joining(", "));
-      run.journal()
-          .append(
-              new Disclosure(
-                  "survivors",
-                  run.secrets()
-                      .mask(
-                          "Still running after the command ended, and no longer recorded: "
-                              + names
-                              + (survivors.size() > 20 ? " and more." : "."))));
     }
   }
 }
