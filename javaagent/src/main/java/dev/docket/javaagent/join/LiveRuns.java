@@ -2,9 +2,9 @@ package dev.docket.javaagent.join;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.FileSystem;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
