@@ -19,4 +19,20 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../spec</directory>
+        <targetPath>dev/docket/verify/bundled</targetPath>
+        <excludes>
+          <exclude>*.md</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/js</directory>
+        <targetPath>dev/docket/verify/bundled</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

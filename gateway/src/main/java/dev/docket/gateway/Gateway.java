@@ -139,6 +139,9 @@ public final class Gateway implements AutoCloseable {
       drain(Duration.ZERO);
     }
     loop.run(listener::close);
+    if (services != null) {
+      loop.run(services.calls()::endBackground);
+    }
     loop.close();
   }
 }

@@ -56,7 +56,7 @@ final class Difference {
             + (actual.exists() ? Verdicts.show(actual) : "nothing");
   }
 
-  private static @Nullable String first(Stream<@Nullable String> differences) {
+  static @Nullable String first(Stream<@Nullable String> differences) {
     return differences.filter(Objects::nonNull).findFirst().orElse(null);
   }
 }

@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the ledger that a receipt came from. */
 public final class LedgerSearch {
+  /**
+   * A larger ledger with the run's own name is not read twice: verifying checks its digest anyway.
+   */
+  private static final long SMALL_LEDGER = 32 << 20;
+
   private LedgerSearch() {}
 
   /**
@@ -28,14 +33,28 @@ public final class LedgerSearch {
    */
   public static @Nullable Path find(ReceiptFile receipt) throws IOException {
     Path folder = requireNonNullElse(receipt.path().getParent(), Path.of(""));
+    String session = receipt.summary().get("session").get("id").textOr("");
+    String name = session + DocketDirectory.LEDGER_SUFFIX;
+    Json digest = receipt.summary().get("ledger").get("file_sha256");
+    // Where Docket itself put it; this spares listing a folder of thousands for each receipt.
+    if (session.matches("\\w{1,64}") && folder.endsWith("receipts")) {
+      Path usual = folder.resolveSibling("runs").resolve(name);
+      if (Files.isRegularFile(usual)
+          && Files.size(usual) < SMALL_LEDGER
+          && digest.is(Sha256.hex(usual))) {
+        return usual;
+      }
+    }
     List<Path> runs = nearestRuns(folder);
     List<Path> candidates =
         new ArrayList<>(DocketDirectory.list(folder, DocketDirectory.LEDGER_SUFFIX));
     candidates.addAll(runs);
-    String session = receipt.summary().get("session").get("id").textOr("");
-    String name = session + DocketDirectory.LEDGER_SUFFIX;
     candidates.sort(Comparator.comparing(file -> !file.getFileName().toString().equals(name)));
-    Json digest = receipt.summary().get("ledger").get("file_sha256");
+    if (!candidates.isEmpty()
+        && candidates.get(0).endsWith(session.matches("\\w+") ? name : "")
+        && Files.size(candidates.get(0)) >= SMALL_LEDGER) {
+      return candidates.get(0);
+    }
     for (Path candidate : candidates) {
       if (Files.isReadable(candidate) && digest.is(Sha256.hex(candidate))) {
         return candidate;

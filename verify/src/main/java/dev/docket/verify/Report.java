@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Report(Json receipt, @Nullable Path ledger, List<Verdict> checks) {
   public boolean ok() {
-    return checks.stream().noneMatch(check -> check.status() == Verdict.Status.FAIL);
+    return failures().isEmpty();
+  }
+
+  public List<Verdict> failures() {
+    return checks.stream().filter(check -> check.status() == Verdict.Status.FAIL).toList();
   }
 
   /** The verdict, with whatever narrows it. */
@@ -37,12 +41,11 @@ public record Report(Json receipt, @Nullable Path ledger, List<Verdict> checks) 
 
   public JsonObject toJson() {
     String number = receipt.get("docket_number").text();
-    List<Verdict> failures =
-        checks.stream().filter(check -> check.status() == Verdict.Status.FAIL).toList();
+
     return Json.object()
         .put("checks", Json.array(checks, Verdict::toJson))
         .put("docket_number", number)
-        .put("failures", Json.array(failures, Verdict::toJson))
+        .put("failures", Json.array(failures(), Verdict::toJson))
         .put("ledger", ledger == null ? null : ledger.toString())
         .put("ok", ok())
         .put("receipt", number)

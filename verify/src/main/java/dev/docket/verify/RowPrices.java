@@ -13,6 +13,7 @@ import dev.docket.ledger.receipt.ReceiptFormat;
 import dev.docket.ledger.receipt.Row;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Glob;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Prices rows and cache groups by the receipt's embedded table, under the rule of its tag. */
 final class RowPrices {
+  private static final int MOST_FAMILIES = 20_000;
+
   private final EmbeddedPrices prices = new EmbeddedPrices();
   private final boolean itemized;
   private final SortedSet<String> assumed = new TreeSet<>();
@@ -32,7 +35,10 @@ final class RowPrices {
       if (!(families instanceof Json.Array)) {
         throw new BadInputException("it has no list of families");
       }
-      families.items().forEach(family -> prices.add(family, itemized ? Item.ALL : Item.BASIC));
+      if (families.items().size() > MOST_FAMILIES) {
+        throw new BadInputException("it has more than 20,000 families");
+      }
+      families.items().forEach(family -> prices.add(family, kinds()));
     } catch (BadInputException e) {
       unusable = "the price table is unusable: " + e.getMessage();
     }
@@ -41,6 +47,16 @@ final class RowPrices {
   /** Why nothing can be priced, if that is so. */
   @Nullable String unusable() {
     return unusable;
+  }
+
+  /** The kinds of usage that this tag prices. */
+  List<Item> kinds() {
+    return itemized ? Item.ALL : Item.BASIC;
+  }
+
+  /** The rates that this tag gives a row with this model and tariff. */
+  Rates rates(String model, long tariff) {
+    return (itemized ? prices.tariff(tariff) : prices.match(model)).rates();
   }
 
   /** The models that were priced by the fallback so far. */
@@ -55,7 +71,7 @@ final class RowPrices {
    */
   Usage usage(Json members) {
     Usage usage = Usage.NONE;
-    for (Item item : itemized ? Item.ALL : Item.BASIC) {
+    for (Item item : kinds()) {
       Json stated = members.get(item.countName());
       if (stated.exists() || Item.BASIC.contains(item)) {
         Long count = stated instanceof Json.Numeral ? null : Integers.loose(stated);

@@ -1,5 +1,6 @@
 package dev.docket.verify;
 
+import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.signing.SealKey;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.UserFile;
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sealKey if given, the receipt must be sealed with it
  * @param publicKey if given, in hex, the receipt must be signed with it
+ * @param prices if given, the receipt's rates must be this table's
  */
-public record Trust(@Nullable SealKey sealKey, @Nullable String publicKey) {
-  public static final Trust NOTHING = new Trust(null, null);
+public record Trust(
+    @Nullable SealKey sealKey, @Nullable String publicKey, @Nullable PriceTable prices) {
+  public static final Trust NOTHING = new Trust(null, null, null);
 
   /**
    * The keys as a user gives them.
@@ -22,7 +25,8 @@ public record Trust(@Nullable SealKey sealKey, @Nullable String publicKey) {
    * @param sealKey a key file, or the key in hex
    * @throws BadInputException if one is not a key
    */
-  public static Trust of(@Nullable String sealKey, @Nullable String publicKey) {
+  public static Trust of(
+      @Nullable String sealKey, @Nullable String publicKey, @Nullable Path prices) {
     if (publicKey != null && !publicKey.strip().matches("\\p{XDigit}{64}")) {
       throw new BadInputException("--public-key must be 64 hex digits");
     }
@@ -34,6 +38,9 @@ public record Trust(@Nullable SealKey sealKey, @Nullable String publicKey) {
               file ? UserFile.read(Path.of(sealKey)) : sealKey,
               file ? sealKey : "--seal-key names no file, and its value");
     }
-    return new Trust(key, publicKey == null ? null : publicKey.strip());
+    return new Trust(
+        key,
+        publicKey == null ? null : publicKey.strip(),
+        prices == null ? null : PriceTable.load(prices));
   }
 }

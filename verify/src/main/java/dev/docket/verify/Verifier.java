@@ -7,6 +7,7 @@ import dev.docket.ledger.chain.LedgerReader;
 import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.receipt.ReceiptFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,8 +33,22 @@ public final class Verifier {
    * @throws MalformedJsonException if either file is refused before any check
    */
   public static Report verify(Path receipt, Trust trust) throws IOException {
-    ReceiptFile file = ReceiptFile.open(receipt);
-    return verify(file, LedgerSearch.find(file), trust);
+    return verify(receipt, null, trust);
+  }
+
+  /**
+   * The same, with the ledger named, or null to find it.
+   *
+   * @throws MalformedJsonException if either file is refused before any check
+   */
+  public static Report verify(Path receipt, @Nullable Path ledger, Trust trust) throws IOException {
+    try {
+      ReceiptFile file = ReceiptFile.open(receipt);
+      return check(file, ledger == null ? LedgerSearch.find(file) : ledger, trust);
+    } catch (OutOfMemoryError e) {
+      // Each value is bounded, but a ledger can name more models and tools than any heap holds.
+      throw new MalformedJsonException("it names more distinct things than fit in memory");
+    }
   }
 
   /**
@@ -41,7 +56,7 @@ public final class Verifier {
    *
    * @throws MalformedJsonException if either file is refused before any check
    */
-  public static Report verify(ReceiptFile file, @Nullable Path ledger, Trust trust)
+  public static Report check(ReceiptFile file, @Nullable Path ledger, Trust trust)
       throws IOException {
     Json receipt = file.summary();
     Verdicts verdicts = new Verdicts();
@@ -53,14 +68,17 @@ public final class Verifier {
     List<Check> checks =
         List.of(
             new Shape(receipt),
-            new Chain(receipt),
+            new Chain(receipt, ledger),
             new RowBinding(receipt, ledger),
             new Costs(receipt, prices),
             new LatencySummary(receipt),
             new CacheSavings(receipt, prices),
             new CacheLedger(receipt),
             new Attestation(file, trust),
-            new Candour(receipt));
+            new Candour(receipt),
+            new Digests(receipt),
+            new Derivation(receipt),
+            new PriceSource(receipt, prices, trust.prices()));
     LedgerFacts facts;
     try (ReceiptFile.Rows rows = file.rows()) {
       facts = new Verifier(checks, rows).read(ledger);

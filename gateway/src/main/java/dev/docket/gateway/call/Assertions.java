@@ -73,6 +73,12 @@ public final class Assertions {
     if (type.equals(ModelResponse.TYPE)) {
       return response(claim.without(RESERVED));
     }
+    if (!run.bounded(type).equals(type)) {
+      throw new BadInputException("this run has seen too many distinct names");
+    }
+    if (type.startsWith("tool.") && claim.get("name") instanceof Json.Text name) {
+      claim.put("name", run.name(name.value()));
+    }
     return run.journal.append(
         new Asserted(type, type.startsWith("model.") ? claim.without(RESERVED) : claim));
   }

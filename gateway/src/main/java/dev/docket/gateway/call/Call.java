@@ -43,6 +43,7 @@ public final class Call implements Applicant {
   private final ModelPrices prices;
   private final @Nullable Bounds bounds;
   private long limit;
+  private @Nullable String backgroundKey;
   private Spend hold = Spend.NONE;
   private State state = new Waiting();
 
@@ -105,6 +106,11 @@ public final class Call implements Applicant {
     } else {
       refused(refusal);
     }
+  }
+
+  /** How its answers are read; null if they cannot be. */
+  public @Nullable Dialect dialect() {
+    return request.operation().dialect();
   }
 
   public boolean isWaiting() {
@@ -197,7 +203,10 @@ public final class Call implements Applicant {
         && !request.body().member("stream_options.include_usage").isTrue();
   }
 
-  /** Bills the call by what its answer said, estimating whatever it did not. */
+  /**
+   * Bills the call by what its answer said, estimating whatever it did not. One that the provider
+   * goes on working on keeps its hold, and is billed by a later answer.
+   */
   public void answered(Reading reading, Delivery delivery) {
     if (!(state instanceof Forwarded call)) {
       return;
@@ -206,7 +215,41 @@ public final class Call implements Applicant {
       settle(Spend.NONE);
       return;
     }
+    if (reading.continuesAs() != null) {
+      if (backgroundKey == null) {
+        backgroundKey = request.route().name() + " " + reading.continuesAs();
+        Call earlier = run.background.put(backgroundKey, this);
+        if (earlier != null) {
+          earlier.backgroundKey = null;
+          earlier.answered(Reading.none("the provider gave its id to another call"), delivery);
+        }
+      }
+      return;
+    }
+    if (backgroundKey != null) {
+      run.background.remove(backgroundKey);
+    }
     String served = reading.model() == null ? model : run.name(reading.model());
+    reading
+        .unpriced()
+        .forEach(
+            tool ->
+                run.journal.append(
+                    new Disclosure(
+                        "unpriced-tool",
+                        "A call used the hosted tool "
+                            + tool
+                            + ", which may be billed by time. That fee is not in the totals.")));
+    if (!run.pricing.of(request.route(), model, served).pricesTier(reading.service().tier())) {
+      run.journal.append(
+          new Disclosure(
+              "unpriced-tier",
+              "The table has no price for "
+                  + served
+                  + " on the tier "
+                  + run.name(reading.service().tier())
+                  + ", so a higher one was used."));
+    }
     Usage usage =
         reading.doubt() == null
             ? reading.usage()

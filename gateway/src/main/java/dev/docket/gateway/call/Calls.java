@@ -4,6 +4,7 @@ import dev.docket.gateway.admission.Admission;
 import dev.docket.gateway.admission.ModelRules;
 import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.admission.Spend;
+import dev.docket.gateway.dialect.Reading;
 import dev.docket.gateway.dialect.RequestBody;
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Disclosure;
@@ -12,11 +13,27 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.text.Printable;
 import dev.docket.ledger.text.Secrets;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What all of a run's model calls share. */
 public final class Calls {
+  /** The kind of disclosure that marks a run's dollars as list-price equivalents. */
+  public static final String SUBSCRIPTION = "subscription";
+
+  private static final int MOST_NAMES = 5000;
+  private static final Pattern POLLED =
+      Pattern.compile(".*/(?:responses|interactions)/([^/]+)(?:/cancel)?");
+
+  /** Calls that go on after their exchange, by route and the provider's id for them. */
+  final Map<String, Call> background = new LinkedHashMap<>();
+
   final Admission admission;
   final Pricing pricing;
   final Journal journal;
@@ -27,7 +44,9 @@ public final class Calls {
   /** For each model that has cost more than its hold, the most that it cost. */
   private final Map<String, Spend> overruns = new HashMap<>();
 
+  private final Set<String> names = new HashSet<>();
   private long started;
+  private boolean subscription;
 
   public Calls(
       Admission admission,
@@ -70,7 +89,7 @@ public final class Calls {
   }
 
   String describe(CallRequest request) {
-    return request.method() + " " + request.route().name() + secrets.maskName(request.path());
+    return request.method() + " " + request.route().name() + name(request.path());
   }
 
   /** Records a refusal, and gives it with its message fit to send. */
@@ -84,7 +103,47 @@ public final class Calls {
 
   /** A model's name as events hold it. */
   String name(@Nullable String model) {
-    return model == null || model.isBlank() ? "unknown" : secrets.maskName(model);
+    return model == null || model.isBlank() ? "unknown" : bounded(secrets.maskName(model));
+  }
+
+  /**
+   * A receipt lists every distinct name, so an agent must not be able to make it too large to read.
+   */
+  public String bounded(String name) {
+    return names.contains(name) || (names.size() < MOST_NAMES && names.add(name))
+        ? name
+        : "(too many names)";
+  }
+
+  /** The background call that a request for this path would report on, if this run started one. */
+  public @Nullable Call background(String route, String path) {
+    if (background.isEmpty()) {
+      return null;
+    }
+    Matcher id = POLLED.matcher(path);
+    return id.matches() ? background.get(route + " " + id.group(1)) : null;
+  }
+
+  /** Bills, by estimate, the background calls whose end this run never saw. */
+  public void endBackground() {
+    List.copyOf(background.values())
+        .forEach(
+            call ->
+                call.answered(
+                    Reading.none("the run ended before this background call was seen to finish"),
+                    new Call.Delivery(null, 0)));
+  }
+
+  /** Says, once, that calls are paid for by a subscription and not by the token. */
+  public void underSubscription() {
+    if (!subscription) {
+      subscription = true;
+      journal.append(
+          new Disclosure(
+              SUBSCRIPTION,
+              "Calls were made under a subscription login. Their dollars are list-price"
+                  + " equivalents, not a bill."));
+    }
   }
 
   long nextId() {

@@ -59,7 +59,7 @@ final class HardCap {
         dialect instanceof ChatCompletions
             && !Set.of("openai", "azure").contains(request.route().vendor().name());
     return dialect.outputLimits().stream()
-        .filter(path -> request.body().member(path.split("\\.", -1)[0]).isTruthy())
+        .filter(path -> request.body().member(path.replaceFirst("\\.\\w+$", "")).isTruthy())
         .findFirst()
         .orElse(olderName ? "max_tokens" : dialect.outputLimits().get(0));
   }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What has been learnt of one answer so far. Dialects fill it in, event by event. */
@@ -42,6 +43,7 @@ public final class Answer {
   private final Map<Item, Set<String>> uses = new EnumMap<>(Item.class);
 
   final List<Share> shares = new ArrayList<>();
+  final Set<String> unpriced = new TreeSet<>();
   @Nullable String model;
   @Nullable String id;
   @Nullable String tier;

@@ -58,6 +58,9 @@ record AnthropicMessages() implements Dialect {
           key, block.get("name"), block.get("input").isTruthy() ? block.get("input") : Json.ABSENT);
       if (type.equals("server_tool_use") && block.get("name").is("web_search")) {
         answer.use(Item.WEB_SEARCH, key);
+      } else if (type.equals("server_tool_use")
+          && block.get("name").textOr("").endsWith("code_execution")) {
+        answer.unpriced.add("code_execution");
       }
     } else if (type.equals("fallback") && block.get("to").get("model") instanceof Json.Text model) {
       answer.model = model.value();

@@ -5,12 +5,21 @@ import dev.docket.ledger.price.Item;
 import dev.docket.ledger.price.Usage;
 import java.util.List;
 
-/** Gemini's generateContent and embedContent, on its own API and on Vertex. */
-record Gemini(boolean generates) implements Dialect {
+/**
+ * Gemini's generateContent and embedContent, on its own API, on Vertex and behind a Google login.
+ *
+ * @param envelope the path of the request inside its body, with a closing dot; empty if it is the
+ *     body
+ */
+record Gemini(boolean generates, String envelope) implements Dialect {
+  Gemini(boolean generates) {
+    this(generates, "");
+  }
+
   @Override
   public List<String> outputLimits() {
     return List.of(
-        "generationConfig.maxOutputTokens",
+        envelope + "generationConfig.maxOutputTokens",
         "generation_config.max_output_tokens",
         "generationConfig.max_output_tokens");
   }
@@ -18,7 +27,7 @@ record Gemini(boolean generates) implements Dialect {
   @Override
   public List<String> outputMultipliers() {
     return List.of(
-        "generationConfig.candidateCount",
+        envelope + "generationConfig.candidateCount",
         "generation_config.candidate_count",
         "generationConfig.candidate_count");
   }

@@ -145,6 +145,7 @@ public final class Meter {
         answer.shares,
         doubt != null ? null : answer.unbilled ? Money.ZERO : answer.stated,
         answer.tools.finish(),
+        answer.unpriced,
         answer.continues ? answer.id : null);
   }
 

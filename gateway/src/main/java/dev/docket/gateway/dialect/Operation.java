@@ -50,6 +50,8 @@ public record Operation(Kind kind, @Nullable Dialect dialect, @Nullable String m
           new Rule("/count-tokens:rawPredict", null),
           new Rule(
               "/publishers/anthropic/models/[^/]+:(?:streamR|r)awPredict", new AnthropicMessages()),
+          new Rule("/v1internal:(?:streamG|g)enerateContent", new Gemini(true, "request.")),
+          new Rule("/v1internal:(?:load|onboard|retrieve|list|record|fetch|get|set)\\w+", null),
           new Rule(":(?:streamG|g)enerateContent", new Gemini(true)),
           new Rule(":(?:embedContent|batchEmbedContents)", new Gemini(false)),
           new Rule("/interactions", new GeminiInteractions()),

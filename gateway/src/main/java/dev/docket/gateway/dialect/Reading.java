@@ -4,6 +4,7 @@ import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Service;
 import dev.docket.ledger.price.Usage;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param textChars how much it generated, for an estimate
  * @param shares parts of the usage that other models served
  * @param stated the charge that the provider named
+ * @param unpriced hosted tools that it used whose fee cannot be told from it
  * @param continuesAs the id under which the provider goes on working after this exchange
  */
 public record Reading(
@@ -26,6 +28,7 @@ public record Reading(
     List<Answer.Share> shares,
     @Nullable Money stated,
     List<ToolRequest> tools,
+    Set<String> unpriced,
     @Nullable String continuesAs) {
   /** A tool call that the model asked for. */
   public record ToolRequest(String name, String argumentsSha256) {}
@@ -33,6 +36,6 @@ public record Reading(
   /** For a call of which no answer was seen. */
   public static Reading none(String doubt) {
     return new Reading(
-        null, Usage.NONE, doubt, 0, Service.STANDARD, List.of(), null, List.of(), null);
+        null, Usage.NONE, doubt, 0, Service.STANDARD, List.of(), null, List.of(), Set.of(), null);
   }
 }

@@ -191,9 +191,9 @@ public final class RequestBody {
     return field.find() ? field.group(1) : null;
   }
 
-  /** The value at a dotted path of one or two names; absent if it is missing or unreadable. */
+  /** The value at a dotted path; absent if it is missing or unreadable. */
   public Json member(String path) {
-    int dot = path.indexOf('.');
+    int dot = path.lastIndexOf('.');
     if (dot >= 0) {
       return member(path.substring(0, dot)).get(path.substring(dot + 1));
     }
@@ -223,7 +223,7 @@ public final class RequestBody {
 
   /** A copy with the value at a dotted path set. Every other top-level member keeps its bytes. */
   public RequestBody with(String path, Json value) {
-    int dot = path.indexOf('.');
+    int dot = path.lastIndexOf('.');
     if (dot >= 0) {
       String outer = path.substring(0, dot);
       return with(outer, Json.object().putAll(member(outer)).put(path.substring(dot + 1), value));

@@ -8,6 +8,7 @@ import java.util.Set;
 
 /** OpenAI's Responses API. */
 public record Responses() implements Dialect {
+  private static final String IMAGES = "image_generation";
   private static final Set<String> UNFINISHED = Set.of("queued", "in_progress");
 
   @Override
@@ -77,6 +78,10 @@ public record Responses() implements Dialect {
       answer.use(Item.WEB_SEARCH, key);
     } else if (type.equals("file_search_call")) {
       answer.use(Item.FILE_SEARCH, key);
+    } else if (type.equals("code_interpreter_call")) {
+      answer.unpriced.add("code_interpreter");
+    } else if (type.equals("image_generation_call")) {
+      answer.unpriced.add(IMAGES);
     }
   }
 
@@ -99,6 +104,20 @@ public record Responses() implements Dialect {
         .with(
             Item.WEB_SEARCH,
             searches.isNothing() ? answer.uses(Item.WEB_SEARCH) : answer.count(searches))
-        .with(Item.FILE_SEARCH, answer.uses(Item.FILE_SEARCH));
+        .with(Item.FILE_SEARCH, answer.uses(Item.FILE_SEARCH))
+        .plus(images(answer));
+  }
+
+  /** The image tool has tokens of its own, from a model that the answer does not name. */
+  private static Usage images(Answer answer) {
+    Json counts = answer.counts.get("tool_usage").get("image_gen");
+    Usage usage =
+        Usage.of(
+            answer.count(counts.get("input_tokens")), 0, answer.count(counts.get("output_tokens")));
+    if (usage.tokens() > 0) {
+      answer.shares.add(new Answer.Share(IMAGES, usage));
+      answer.unpriced.remove(IMAGES);
+    }
+    return usage;
   }
 }

@@ -1,6 +1,7 @@
 package dev.docket.gateway.endpoint;
 
 import dev.docket.gateway.admission.Refusal;
+import dev.docket.gateway.call.Call;
 import dev.docket.gateway.dialect.Operation;
 import dev.docket.gateway.provider.BaseUrl;
 import dev.docket.gateway.provider.Origin;
@@ -60,11 +61,13 @@ public final class ModelEndpoint implements Endpoint {
                   : services.calls().deny(route.name(), operation.model(), refusal));
       services.commits().then(() -> exchange.reply(reply));
     } else if (operation.kind() == Operation.Kind.FREE) {
+      Tap plain = failure -> failed(failure, route, services.secrets());
+      Call background = services.calls().background(route.name(), path);
       forward(
           exchange,
           target,
           exchange.body().retain(),
-          failure -> failed(failure, route, services.secrets()));
+          background == null ? plain : new PollTap(background, plain));
     } else {
       new ModelExchange(this, exchange, target, path, operation).start();
     }

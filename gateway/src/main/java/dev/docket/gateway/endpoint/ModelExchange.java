@@ -103,6 +103,11 @@ final class ModelExchange implements Call.Carrier {
   public void send(@Nullable RequestBody edited, boolean hideUsageEvent) {
     cancelWait.run();
     HttpHeaders headers = exchange.request().headers();
+    if (headers.contains("chatgpt-account-id")
+        || headers.get("anthropic-beta", "").contains("oauth-")
+        || path.startsWith("/v1internal:")) {
+      services.calls().underSubscription();
+    }
     String offered = headers.get(HttpHeaderNames.ACCEPT_ENCODING);
     if (offered != null && !offered.equals("gzip") && !Hazards.isSigned(exchange.request())) {
       headers.set(HttpHeaderNames.ACCEPT_ENCODING, Decoder.acceptable(offered));

@@ -43,7 +43,7 @@ final class RequestBodies {
         throw new IOException("it is larger than 64 MiB once decompressed");
       }
       return new RequestBody(decoded, 0, decoded.length);
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       throw new BadInputException(
           "the request's compressed body cannot be read: " + e.getMessage());
     }
@@ -53,7 +53,8 @@ final class RequestBodies {
     return switch (coding) {
       case "gzip", "x-gzip" -> new GZIPInputStream(in);
       case "deflate" -> new InflaterInputStream(in);
-      default -> throw new IOException("its coding is not gzip or deflate");
+      case "zstd" -> new io.airlift.compress.zstd.ZstdInputStream(in);
+      default -> throw new IOException("its coding is not gzip, deflate or zstd");
     };
   }
 }

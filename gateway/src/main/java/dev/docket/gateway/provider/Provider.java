@@ -58,7 +58,7 @@ public record Provider(
           "vertex",
           "https://aiplatform.googleapis.com",
           "",
-          "",
+          "/v1",
           List.of("GOOGLE_VERTEX_BASE_URL", "ANTHROPIC_VERTEX_BASE_URL"),
           List.of("gemini", "anthropic"),
           ErrorShape.GOOGLE);

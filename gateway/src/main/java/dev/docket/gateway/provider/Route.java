@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
  */
 public record Route(Provider provider, BaseUrl upstream, Provider vendor, boolean chosen) {
   private static final Pattern UNVERSIONED =
-      Pattern.compile("/(?:messages|chat|completions|responses|embeddings|models)(?:[/?].*)?");
+      Pattern.compile(
+          "/(?:messages|chat|completions|responses|embeddings|models|projects)(?:[/?].*)?");
   private static final Pattern LOCATION = Pattern.compile("/locations/([a-z0-9-]+)/");
 
   public static Route to(Provider provider, BaseUrl upstream, boolean chosen) {

@@ -121,7 +121,7 @@ public sealed interface Json
       return BigDecimal.valueOf(whole.value());
     }
     String spelling = this instanceof Numeral numeral ? numeral.spelling() : text();
-    if (spelling == null || spelling.length() > 200) {
+    if (spelling == null || spelling.length() > 200 || !isAscii(spelling)) {
       return null;
     }
     try {
@@ -130,6 +130,16 @@ public sealed interface Json
     } catch (NumberFormatException e) {
       return null;
     }
+  }
+
+  /** {@code BigDecimal} would take the digits of any script. */
+  private static boolean isAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > 127) {
+        return false;
+      }
+    }
+    return true;
   }
 
   default boolean is(String text) {

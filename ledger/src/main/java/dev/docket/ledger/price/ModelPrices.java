@@ -28,7 +28,8 @@ public final class ModelPrices {
   private static final long UNKNOWN_OUTPUT = 384_000;
 
   /** Tiers that never cost more than the standard one. */
-  private static final Set<String> DISCOUNTED = Set.of("flex", "batch", "offpeak");
+  private static final Set<String> DISCOUNTED =
+      Set.of("flex", "batch", "offpeak", "provisioned_throughput", "reserved");
 
   private final String pattern;
   private final PriceFamily family;
@@ -112,11 +113,17 @@ public final class ModelPrices {
         || !lacksTier(asked);
   }
 
+  /**
+   * Whether the family has rates for a tier. One that names no provider is the user's, and has all.
+   */
+  public boolean pricesTier(@Nullable String tier) {
+    return tier == null
+        || !family.json().get("provider").exists()
+        || family.variants().stream().anyMatch(variant -> tier.equals(variant.tier()));
+  }
+
   private boolean lacksTier(@Nullable String tier) {
-    return tier != null
-        && !DISCOUNTED.contains(tier)
-        && family.json().get("provider").exists()
-        && family.variants().stream().noneMatch(variant -> tier.equals(variant.tier()));
+    return !pricesTier(tier) && !DISCOUNTED.contains(tier);
   }
 
   private Tariff compose(long holding) {

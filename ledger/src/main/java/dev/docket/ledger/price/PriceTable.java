@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -129,6 +130,14 @@ public final class PriceTable {
     return document.get("_meta").get("as_of").text();
   }
 
+  /** Whether it says that it is over 90 days old. */
+  public boolean isStale(LocalDate today) {
+    String asOf = asOf();
+    return asOf != null
+        && asOf.matches("\\d{4}-\\d\\d.*")
+        && asOf.compareTo(today.minusDays(90).toString()) < 0;
+  }
+
   public String digest() {
     return Canonical.digest(document);
   }
@@ -153,6 +162,27 @@ public final class PriceTable {
       }
     }
     return assumed();
+  }
+
+  /**
+   * The prices that a run could have used for a model: its provider's own or, if that lists none,
+   * any provider's, for the model or for one that it is a release of.
+   */
+  public List<ModelPrices> candidates(String provider, String model) {
+    ModelPrices own = find(List.of(provider), model);
+    if (!own.isAssumed()) {
+      return List.of(own);
+    }
+    List<String> providers =
+        families.stream()
+            .map(family -> family.get("provider").textOr(provider))
+            .distinct()
+            .toList();
+    Stream<ModelPrices> others =
+        PriceFamily.stems(model).stream()
+            .limit(8)
+            .flatMap(name -> providers.stream().map(other -> find(List.of(other), name)));
+    return Stream.concat(others.filter(prices -> !prices.isAssumed()), Stream.of(own)).toList();
   }
 
   /** The prices of a model that costs nothing. */

@@ -37,6 +37,7 @@ public final class Docket {
     COMMANDS.put("verify", VerifyCommand::new);
     COMMANDS.put("recover", RecoverCommand::new);
     COMMANDS.put("keygen", KeygenCommand::new);
+    COMMANDS.put("conformance", ConformanceCommand::new);
     COMMANDS.put("init", InitCommand::new);
     COMMANDS.put("prices", PricesCommand::new);
     COMMANDS.put("demo", DemoCommand::new);

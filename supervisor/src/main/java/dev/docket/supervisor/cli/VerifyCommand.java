@@ -2,17 +2,28 @@ package dev.docket.supervisor.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.receipt.ReceiptFile;
+import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
+import dev.docket.supervisor.launch.LaunchFolder;
+import dev.docket.supervisor.process.NodeVerifier;
+import dev.docket.supervisor.report.Lines;
 import dev.docket.supervisor.report.VerdictText;
 import dev.docket.supervisor.run.ExitCode;
+import dev.docket.verify.Batch;
+import dev.docket.verify.LedgerSearch;
 import dev.docket.verify.Report;
 import dev.docket.verify.Trust;
 import dev.docket.verify.Verifier;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +38,10 @@ import picocli.CommandLine.Parameters;
         "%nExits 0 if it verifies, 1 if it does not, and 2 if a file cannot be read.%n%nExample:%n "
             + " docket verify .docket/latest.receipt.json")
 final class VerifyCommand implements Callable<Integer> {
-  @Parameters(arity = "0..1", paramLabel = "RECEIPT", description = "Default: the latest run's.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "RECEIPT",
+      description = "A receipt, or a folder of them. Default: the latest run's.")
   private @Nullable Path receipt;
 
   @Option(
@@ -48,6 +62,14 @@ final class VerifyCommand implements Callable<Integer> {
       description = "Require a signature by this Ed25519 key.")
   private @Nullable String publicKey;
 
+  @Option(
+      names = "--prices",
+      paramLabel = "FILE",
+      description = "Require the rates of this price table.")
+  private @Nullable Path prices;
+
+  @Mixin private ImplFlag impl = new ImplFlag();
+
   @Option(names = "--json", description = "Print the verdicts as JSON.")
   private boolean json;
 
@@ -56,17 +78,66 @@ final class VerifyCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Path path = requireNonNullElse(receipt, directory.get().latestReceipt());
-    Trust trust = Trust.of(sealKey, publicKey);
-    Report report;
+    Trust trust = Trust.of(sealKey, publicKey, prices);
+    boolean folder = Files.isDirectory(path);
+    if (folder && (ledger != null || impl.isNode())) {
+      throw new BadInputException("--ledger and --impl node take one receipt, not a folder");
+    }
     try {
-      report =
-          ledger == null
-              ? Verifier.verify(path, trust)
-              : Verifier.verify(ReceiptFile.open(path), ledger, trust);
+      return folder
+          ? verifyAll(path, trust)
+          : impl.isNode() ? verifyWithNode(path) : verifyOne(path, trust);
     } catch (MalformedJsonException e) {
       Console.note("NOT VERIFIED: " + path + " is refused: " + Printable.shorten(e.reason(), 300));
       return ExitCode.FAILED;
     }
+  }
+
+  private int verifyAll(Path folder, Trust trust) throws IOException {
+    List<Json> outcomes = new ArrayList<>();
+    long[] counts = new long[2];
+    Batch.verify(
+        folder,
+        trust,
+        outcome -> {
+          counts[outcome.problem() == null ? 0 : 1]++;
+          if (json) {
+            outcomes.add(outcome.toJson());
+          } else {
+            Console.out(VerdictText.of(outcome));
+          }
+        });
+    if (json) {
+      Console.json(
+          Json.object().put("ok", counts[1] == 0).put("receipts", new Json.Array(outcomes)));
+    } else {
+      Console.out(new Lines().format("%,d verified, %,d not verified", counts[0], counts[1]));
+    }
+    return counts[1] == 0 ? ExitCode.OK : ExitCode.FAILED;
+  }
+
+  private int verifyWithNode(Path path) throws IOException {
+    if (prices != null) {
+      throw new BadInputException(
+          "the JavaScript verifier does not compare prices; drop --impl node or --prices");
+    }
+    try (LaunchFolder scratch = new LaunchFolder()) {
+      List<String> command = new ArrayList<>(NodeVerifier.command(scratch.get()));
+      command.add(path.toAbsolutePath().toString());
+      BiConsumer<String, @Nullable Object> option =
+          (flag, value) ->
+              command.addAll(value == null ? List.of() : List.of(flag, value.toString()));
+      option.accept(
+          "--ledger", ledger == null ? LedgerSearch.find(ReceiptFile.open(path)) : ledger);
+      option.accept("--seal-key", sealKey);
+      option.accept("--public-key", publicKey);
+      command.addAll(json ? List.of("--json") : List.of());
+      return new ProcessBuilder(command).inheritIO().start().onExit().join().exitValue();
+    }
+  }
+
+  private int verifyOne(Path path, Trust trust) throws IOException {
+    Report report = Verifier.verify(path, ledger, trust);
     if (json) {
       Console.json(report.toJson());
     } else {

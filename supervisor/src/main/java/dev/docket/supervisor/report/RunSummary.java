@@ -1,5 +1,6 @@
 package dev.docket.supervisor.report;
 
+import dev.docket.gateway.call.Calls;
 import dev.docket.ledger.event.ModelDenied;
 import dev.docket.ledger.event.ModelRequest;
 import dev.docket.ledger.event.ModelResponse;
@@ -69,7 +70,11 @@ public final class RunSummary {
           Money.orZero(totals.get("cost_usd"))
               + (caps.get("max_usd") instanceof Json.Text cap
                   ? " of a $" + cap.value() + " cap"
-                  : ", no dollar cap"));
+                  : ", no dollar cap")
+              + (receipt.get("disclosures").items().stream()
+                      .anyMatch(each -> each.get("kind").is(Calls.SUBSCRIPTION))
+                  ? " (list-price equivalent)"
+                  : ""));
     }
     Json calls = receipt.get("model_calls");
     lines.field(

@@ -25,6 +25,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -136,6 +138,15 @@ public final class Run {
                 policyDocument, source == null ? null : secrets.mask(source.toString())));
     journal()
         .append(new PricesApplied(secrets.mask(prices.origin()), prices.asOf(), prices.digest()));
+    if (options.policy().isSet(Keys.MAX_USD) && prices.isStale(LocalDate.now(ZoneOffset.UTC))) {
+      journal()
+          .append(
+              new Disclosure(
+                  "stale-prices",
+                  "The dollar cap rests on prices as of "
+                      + prices.asOf()
+                      + ", over 90 days old. `docket prices import` builds a newer table."));
+    }
     journal()
         .append(new Note("the gateway is listening", Json.object().put("port", gateway.port())));
   }
