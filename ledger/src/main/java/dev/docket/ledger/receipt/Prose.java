@@ -56,13 +56,21 @@ final class Prose {
                     : "There was no response cache: every admitted request went to its provider."))
         .put(
             "recorded_not_enforced",
-            lines("The start and end of the supervised command.", "Events that the agent asserts."))
+            lines(
+                "The start and end of the supervised command.",
+                "Events that the agent asserts.",
+                receipt.get("event_counts").get("fs.snapshot").isTruthy()
+                    ? "Watched files that changed during the run, by whomever; deny_write detects a"
+                        + " change and does not prevent it."
+                    : "No files: this run watched none."))
         .put(
             "not_observed",
             lines(
                 "Traffic that goes round the gateway, such as a provider URL written in the agent's"
                     + " code.",
                 "Prompts and completions; requests are stored only with --record-bodies.",
+                "Files that are not watched, reads, and a change that was undone before the run"
+                    + " ended.",
                 "A process that both leaves the command's process tree and clears its"
                     + " environment."))
         .put(

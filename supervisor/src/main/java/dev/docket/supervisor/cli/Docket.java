@@ -36,6 +36,8 @@ public final class Docket {
     COMMANDS.put("run", RunCommand::new);
     COMMANDS.put("verify", VerifyCommand::new);
     COMMANDS.put("recover", RecoverCommand::new);
+    COMMANDS.put("restore", RestoreCommand::new);
+    COMMANDS.put("gc", GcCommand::new);
     COMMANDS.put("keygen", KeygenCommand::new);
     COMMANDS.put("conformance", ConformanceCommand::new);
     COMMANDS.put("init", InitCommand::new);

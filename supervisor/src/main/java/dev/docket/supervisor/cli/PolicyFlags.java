@@ -88,6 +88,31 @@ final class PolicyFlags {
     }
   }
 
+  @Option(
+      names = "--snapshot",
+      order = 26,
+      description = "Copy the watched files first, so that `docket restore` can undo the run.")
+  void snapshot(boolean on) {
+    set("--snapshot", Keys.SNAPSHOT, Json.of(on));
+  }
+
+  @Option(
+      names = "--snapshot-max-bytes",
+      paramLabel = "N",
+      order = 27,
+      description = "Refuse the run if its snapshot needs more new bytes. Default: 64 MiB.")
+  void snapshotMaxBytes(String value) {
+    set("--snapshot-max-bytes", Keys.SNAPSHOT_MAX_BYTES, Json.of(value));
+  }
+
+  @Option(
+      names = "--rollback-on-breach",
+      order = 28,
+      description = "Take a snapshot, and put the files back if a cap is crossed.")
+  void rollbackOnBreach(boolean on) {
+    set("--rollback-on-breach", Keys.ROLLBACK_ON_BREACH, Json.of(on));
+  }
+
   private void set(String flag, Key<?> key, Json value) {
     policy = Flags.parse(command, flag, () -> policy.with(key, value));
   }

@@ -53,6 +53,15 @@ public final class Keys {
       add(Key.of("files", "ignore", Kind.LIST, List.of()));
   public static final Key<List<String>> FILES_DENY_WRITE =
       add(Key.of("files", "deny_write", Kind.LIST, List.of()));
+  public static final Key<Long> FILES_MAX_PATHS =
+      add(Key.extra("files", "max_paths", Kind.count(1), 200_000L));
+  public static final Key<Long> FILES_MAX_BYTES =
+      add(Key.extra("files", "max_bytes", Kind.count(1), 4L << 30));
+  public static final Key<Boolean> SNAPSHOT = add(Key.extra("files", "snapshot", Kind.FLAG, false));
+  public static final Key<Long> SNAPSHOT_MAX_BYTES =
+      add(Key.extra("files", "snapshot_max_bytes", Kind.count(0), 64L << 20));
+  public static final Key<Boolean> ROLLBACK_ON_BREACH =
+      add(Key.extra("files", "rollback_on_breach", Kind.FLAG, false));
 
   public static final Key<String> EGRESS_MODE =
       add(Key.of("egress", "mode", Kind.oneOf("deny", "tunnel"), "deny"));

@@ -32,6 +32,7 @@ public final class RunSummary {
     RunSummary summary = new RunSummary(receipt);
     summary.outcome();
     summary.spend();
+    FileSummary.addTo(summary.lines, receipt, receiptFile);
     summary.caveats();
     return summary
         .lines

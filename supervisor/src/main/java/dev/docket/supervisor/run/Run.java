@@ -21,6 +21,8 @@ import dev.docket.ledger.text.Secrets;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.Policy;
 import dev.docket.supervisor.process.ProcessTree;
+import dev.docket.supervisor.workspace.Site;
+import dev.docket.supervisor.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -45,6 +47,7 @@ public final class Run {
   private final Gateway gateway;
   private final Segment segment;
   private final JsonObject policyDocument;
+  private final Workspace workspace;
   private final long startNanos = System.nanoTime();
 
   /** Starts a run that watches no files. */
@@ -67,7 +70,9 @@ public final class Run {
     this.routes = Routes.resolve(options.upstreams(), environment);
     routes.values().forEach(route -> route.upstream().shareSecrets(secrets));
     Policy policy = options.policy();
-    this.policyDocument = (JsonObject) secrets.mask(policy.document());
+    Site site = new Site(options.cwd(), options.directory(), options.signingKey(), environment);
+    this.workspace = watching.open(site, policy, secrets);
+    this.policyDocument = (JsonObject) secrets.mask(workspace.effective(policy).document());
     GatewaySettings settings =
         new GatewaySettings(
             token(),
@@ -84,6 +89,7 @@ public final class Run {
     this.gateway = new Gateway(settings, options.port(), secrets);
     this.segment = Segment.create(options.directory(), clock);
     introduce(secrets.maskArguments(argv));
+    workspace.begin(journal());
     gateway.open(journal(), clock);
     watchWallClock();
   }
@@ -230,6 +236,7 @@ public final class Run {
    */
   public Segment.Closed finish(int exitCode, boolean interrupted) throws IOException {
     gateway.close();
+    workspace.finish(journal(), segment.docketNumber(), breached() != null);
     long code = breached() == null ? exitCode : ExitCode.CAP_CROSSED;
     Segment.Closed closed =
         segment.close(
