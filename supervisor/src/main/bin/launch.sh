@@ -8,8 +8,15 @@ case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
     ;;
 esac
 
-# Less inlining brings the gateway to full speed three times sooner, in 30 MiB less memory.
+case ${1:-} in
+  # Less inlining brings the gateway to full speed three times sooner, in 30 MiB less memory.
+  run | serve | mcp | chaos)
+    tuning='-Xmn12m -Xms48m -XX:FreqInlineSize=50 -XX:InlineSmallCode=700 -XX:MaxInlineLevel=8'
+    ;;
+  *) tuning='-Xmn48m -Xms96m' ;;
+esac
+
 # The JVM's own warnings would go to standard output, which belongs to the supervised command.
-exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:+UseSerialGC -Xmn12m -Xms48m -XX:-UsePerfData \
-  -XX:FreqInlineSize=50 -XX:InlineSmallCode=700 -XX:MaxInlineLevel=8 \
+# shellcheck disable=SC2086
+exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:+UseSerialGC -XX:-UsePerfData $tuning \
   -Xlog:disable -jar "$DOCKET_JAR" "$@"

@@ -20,7 +20,10 @@ public abstract class Frames {
 
   int scanned;
 
-  /** One event, valid only while it is being handled: its payload, and its bytes as they came. */
+  /**
+   * One event, valid only while it is being handled: its payload, and its bytes as they came. A
+   * payload length of -1 marks the late last byte of the event before.
+   */
   @SuppressWarnings("ArrayRecordComponent") // Views of a shared buffer, never compared or kept.
   public record Frame(
       byte[] payload,
@@ -30,8 +33,9 @@ public abstract class Frames {
       int rawOffset,
       int rawLength) {
     boolean payloadIs(byte[] bytes) {
-      return Arrays.equals(
-          payload, payloadOffset, payloadOffset + payloadLength, bytes, 0, bytes.length);
+      return payloadLength == bytes.length
+          && Arrays.equals(
+              payload, payloadOffset, payloadOffset + payloadLength, bytes, 0, bytes.length);
     }
 
     public void copyTo(ByteArrayOutputStream out) {

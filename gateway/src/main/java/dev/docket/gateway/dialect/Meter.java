@@ -40,6 +40,7 @@ public final class Meter {
   private final @Nullable ByteArrayOutputStream filtered;
   private @Nullable Frames frames;
   private boolean unreadable;
+  private boolean keep = true;
 
   /**
    * Starts on an answer.
@@ -79,7 +80,7 @@ public final class Meter {
   }
 
   private void frame(Frames.Frame frame) {
-    boolean keep = true;
+    keep = keep || frame.payloadLength() >= 0;
     if (frame.payloadIs(DONE)) {
       answer.ended = true;
       answer.countsAreFinal |= answer.counts.size() > 0;

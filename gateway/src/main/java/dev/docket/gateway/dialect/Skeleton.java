@@ -1,9 +1,7 @@
 package dev.docket.gateway.dialect;
 
+import dev.docket.ledger.json.Bytes;
 import dev.docket.ledger.json.JsonReader;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import tools.jackson.core.JsonParser;
 
@@ -15,11 +13,6 @@ import tools.jackson.core.JsonParser;
 final class Skeleton {
   /** Longer than any name or value that metering looks at. */
   private static final int LONG_STRING = 256;
-
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final long LOW_BITS = 0x7f * ONES;
 
   private byte[] kept = new byte[512];
   private int length;
@@ -35,10 +28,10 @@ final class Skeleton {
     int limit = offset + count;
     int copied = offset;
     shift = offset;
-    for (int open = quote(bytes, offset, limit); open < limit; ) {
-      int close = quote(bytes, open + 1, limit);
+    for (int open = Bytes.indexOf(bytes, '"', offset, limit); open < limit; ) {
+      int close = Bytes.indexOf(bytes, '"', open + 1, limit);
       while (close < limit && isEscaped(bytes, close)) {
-        close = quote(bytes, close + 1, limit);
+        close = Bytes.indexOf(bytes, '"', close + 1, limit);
       }
       if (close - open > LONG_STRING) {
         keep(bytes, copied, open + 1);
@@ -47,7 +40,7 @@ final class Skeleton {
         cuts[cutCount++] = length;
         cuts[cutCount++] = close;
       }
-      open = quote(bytes, close + 1, limit);
+      open = Bytes.indexOf(bytes, '"', close + 1, limit);
     }
     keep(bytes, copied, limit);
   }
@@ -80,21 +73,5 @@ final class Skeleton {
       at--;
     }
     return (quote - at) % 2 == 0;
-  }
-
-  /** The position of the next quotation mark, or the limit. */
-  private static int quote(byte[] bytes, int from, int limit) {
-    int at = from;
-    for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, at) ^ ('"' * ONES);
-      long zeroBytes = ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS);
-      if (zeroBytes != 0) {
-        return at + Long.numberOfTrailingZeros(zeroBytes) / Byte.SIZE;
-      }
-    }
-    while (at < limit && bytes[at] != '"') {
-      at++;
-    }
-    return Math.min(at, limit);
   }
 }

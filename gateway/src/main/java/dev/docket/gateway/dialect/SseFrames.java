@@ -34,7 +34,7 @@ public final class SseFrames extends Frames {
       afterReturn = terminator == '\r';
       if (secondHalf && at - 1 == start) {
         // The line feed of the last event's CRLF, which came in a later read.
-        emit(at, bytes, 0, 0);
+        emit(at, bytes, 0, -1);
       } else if (!secondHalf && lineLength == 0) {
         if (afterReturn && at < filled && bytes[at] == '\n') {
           afterReturn = false;

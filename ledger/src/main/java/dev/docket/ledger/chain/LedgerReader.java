@@ -1,9 +1,6 @@
 package dev.docket.ledger.chain;
 
-import dev.docket.ledger.json.Integers;
-import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
-import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.JsonText;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.json.Sha256;
@@ -14,18 +11,26 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a ledger once, in bounded memory, recomputing its chain, tree and digest on the way. */
+/**
+ * Reads a ledger once, in bounded memory, recomputing its chain, tree and digest on the way. In a
+ * long ledger, other threads parse and hash a few blocks ahead.
+ */
 public final class LedgerReader {
   public static final int MAX_LINE_BYTES = 16 << 20;
 
+  private static final int BLOCK_BYTES = 128 << 10;
+  private static final int BLOCKS_AHEAD = 6;
+
   private final Consumer<Entry> sink;
-  private final Link link = new Link();
   private final MerkleTree tree = new MerkleTree(LedgerFacts.PROVABLE_EVENTS);
+  private final Queue<ForkJoinTask<Block>> ahead = new ArrayDeque<>();
   private long lines;
   private long events;
   private String head = Link.GENESIS;
@@ -43,7 +48,8 @@ public final class LedgerReader {
   }
 
   /**
-   * Gives each event to the sink, in order, also past a break in the chain.
+   * Gives each event to the sink, in order and on the calling thread, also past a break in the
+   * chain.
    *
    * @throws MalformedJsonException if a line is not an event at all
    */
@@ -53,28 +59,34 @@ public final class LedgerReader {
 
   private LedgerFacts readAll(InputStream in) throws IOException {
     MessageDigest file = Sha256.newDigest();
-    byte[] buffer = new byte[1 << 16];
+    byte[] buffer = new byte[BLOCK_BYTES];
     int filled = 0;
-    for (int read; (read = in.read(buffer, filled, buffer.length - filled)) >= 0; ) {
+    while (true) {
+      int read = in.readNBytes(buffer, filled, buffer.length - filled);
       file.update(buffer, filled, read);
-      int start = 0;
-      for (int i = filled; i < filled + read; i++) {
-        if (buffer[i] == '\n') {
-          line(buffer, start, i);
-          start = i + 1;
-        }
+      filled += read;
+      if (filled < buffer.length) {
+        break;
       }
-      filled += read - start;
+      int whole = filled;
+      while (whole > 0 && buffer[whole - 1] != '\n') {
+        whole--;
+      }
+      filled -= whole;
       if (filled > MAX_LINE_BYTES) {
+        catchUp(0);
         throw new MalformedJsonException(
             "line " + (lines + 1) + " of the ledger is longer than 16 MiB");
       }
-      System.arraycopy(buffer, start, buffer, 0, filled);
-      if (filled == buffer.length) {
-        buffer = Arrays.copyOf(buffer, Math.min(filled * 2, MAX_LINE_BYTES + 1));
-      }
+      submit(buffer, whole);
+      buffer =
+          Arrays.copyOfRange(
+              buffer,
+              whole,
+              whole + Math.min(Math.max(BLOCK_BYTES, 2 * filled), MAX_LINE_BYTES + 1));
     }
-    line(buffer, 0, filled);
+    catchUp(0);
+    take(new Block(buffer, filled));
     return new LedgerFacts(
         events,
         events == 0 ? null : head,
@@ -84,70 +96,60 @@ public final class LedgerReader {
         firstWithStrayMember);
   }
 
-  private void line(byte[] buffer, int from, int to) {
-    lines++;
-    int start = from;
-    while (start < to && (buffer[start] == ' ' || buffer[start] == '\t' || buffer[start] == '\r')) {
-      start++;
-    }
-    if (start < to) {
-      accept(parse(buffer, start, to));
+  /**
+   * A block with a very long line can take much memory once parsed, so it is the only one in hand.
+   */
+  private void submit(byte[] bytes, int length) {
+    ahead.add(ForkJoinTask.adapt(() -> new Block(bytes, length)).fork());
+    catchUp(length > 2 * BLOCK_BYTES ? 0 : BLOCKS_AHEAD);
+  }
+
+  private void catchUp(int behind) {
+    while (ahead.size() > behind) {
+      take(ahead.remove().join());
     }
   }
 
-  private JsonObject parse(byte[] buffer, int from, int to) {
-    try {
-      if (!(JsonReader.parse(buffer, from, to - from) instanceof JsonObject event)) {
-        throw new MalformedJsonException("it is not an object");
-      }
-      for (String member : List.of("seq", "ts", "type", "prev")) {
-        if (!event.get(member).exists()) {
-          throw new MalformedJsonException("it has no " + member);
-        }
-      }
-      return event;
-    } catch (MalformedJsonException e) {
+  private void take(Block block) {
+    block.events.forEach(this::accept);
+    lines += block.lines;
+    if (block.malformed != null) {
       throw new MalformedJsonException(
           "line "
               + lines
               + " of the ledger (event #"
               + events
               + ") is not an event: "
-              + e.reason());
+              + block.malformed);
     }
   }
 
-  private void accept(JsonObject event) {
-    Json data = event.get("data").isTruthy() ? event.get("data") : Json.object();
-    Long seq = Integers.loose(event.get("seq"));
-    byte[] hash;
-    try {
-      hash =
-          link.hash(
-              Json.ofNullable(seq), event.get("ts"), event.get("type"), data, event.get("prev"));
-    } catch (MalformedJsonException e) {
-      fail(e.reason());
-      hash = new byte[32];
-    }
-    String recomputed = Sha256.spell(hash);
-    if (seq == null || seq != events) {
+  private void accept(Block.Line line) {
+    JsonObject event = line.json();
+    if (line.unhashable() != null) {
+      fail(line.unhashable());
+    } else if (line.seq() == null || line.seq() != events) {
       fail(
           "its seq is "
               + Printable.shorten(JsonText.compact(event.get("seq")), 40)
               + ", so events were removed, added or reordered");
     } else if (!event.get("prev").is(head)) {
       fail("its prev is not the hash of the event before it");
-    } else if (!event.get("hash").is(recomputed)) {
+    } else if (!event.get("hash").is(line.hex())) {
       fail("its content does not match its hash, so it was changed after it was written");
     }
     if (firstWithStrayMember < 0 && event.size() > (event.get("data").exists() ? 6 : 5)) {
       firstWithStrayMember = events;
     }
-    tree.add(hash);
-    head = recomputed;
+    tree.add(line.hash());
+    head = line.hex();
     sink.accept(
         new Entry(
-            events++, event.get("ts").textOr(""), event.get("type").textOr(""), data, recomputed));
+            events++,
+            event.get("ts").textOr(""),
+            event.get("type").textOr(""),
+            line.data(),
+            line.hex()));
   }
 
   private void fail(String reason) {

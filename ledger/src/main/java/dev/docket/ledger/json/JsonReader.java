@@ -43,6 +43,7 @@ public final class JsonReader implements AutoCloseable {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+          .enable(TokenStreamFactory.Feature.INTERN_PROPERTY_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxNestingDepth(MAX_DEPTH)
@@ -92,6 +93,10 @@ public final class JsonReader implements AutoCloseable {
   }
 
   public static Json parse(byte[] bytes, int offset, int length) {
+    // Jackson's parser of bytes is the faster one, but too lenient about what is UTF-8.
+    if (Bytes.isAscii(bytes, offset, offset + length)) {
+      return new JsonReader(tokens(bytes, offset, length)).document();
+    }
     try {
       CharBuffer text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, offset, length));
       return parse(text.array(), text.limit());

@@ -31,6 +31,9 @@ public final class ModelPrices {
   private static final Set<String> DISCOUNTED =
       Set.of("flex", "batch", "offpeak", "provisioned_throughput", "reserved");
 
+  /** The most by which a listed tier is dearer than the standard one. */
+  private static final BigDecimal DEAREST_TIER = new BigDecimal("2.5");
+
   private final String pattern;
   private final PriceFamily family;
   private final Rates base;
@@ -86,7 +89,13 @@ public final class ModelPrices {
    */
   public Tariff tariff(Instant at, Service service, long input) {
     if (assumed != null && lacksTier(service.tier())) {
-      return assumed.tariff(at, Service.STANDARD, input);
+      Tariff guess = assumed.tariff(at, Service.STANDARD, input);
+      Rates dearer =
+          tariff(at, new Service(null, service.region()), input).rates().times(DEAREST_TIER);
+      return new Tariff(
+          guess.pattern(),
+          guess.rates().atLeast(dearer),
+          "assumed: the tier is not in the price table");
     }
     LocalDateTime utc = LocalDateTime.ofEpochSecond(at.getEpochSecond(), 0, ZoneOffset.UTC);
     List<Variant> variants = family.variants();

@@ -99,6 +99,13 @@ public final class Rates {
     return new Rates(merged);
   }
 
+  /** For each kind, the higher of this rate and the other's. */
+  Rates atLeast(Rates other) {
+    Rates higher = overriddenBy(other);
+    higher.rates.replaceAll((item, rate) -> of(item).max(other.of(item)));
+    return higher;
+  }
+
   /** Only the per-use fees. */
   Rates fees() {
     Rates fees = NONE.overriddenBy(this);

@@ -23,16 +23,16 @@ public final class Totals {
   /** The calls, tokens and cost of some rows. */
   public static final class Sum {
     private long calls;
-    private BigInteger input = BigInteger.ZERO;
-    private BigInteger cached = BigInteger.ZERO;
-    private BigInteger output = BigInteger.ZERO;
+    private final Counter input = new Counter();
+    private final Counter cached = new Counter();
+    private final Counter output = new Counter();
     private Money cost = Money.ZERO;
 
     private void add(Usage usage, Money amount) {
       calls++;
-      input = input.add(BigInteger.valueOf(usage.input()));
-      cached = cached.add(BigInteger.valueOf(usage.get(Item.CACHED_INPUT)));
-      output = output.add(BigInteger.valueOf(usage.output()));
+      input.add(usage.input());
+      cached.add(usage.get(Item.CACHED_INPUT));
+      output.add(usage.output());
       cost = cost.plus(amount);
     }
 
@@ -42,11 +42,11 @@ public final class Totals {
 
     public JsonObject toJson() {
       return Json.object()
-          .put("cached_input_tokens", integer(cached))
+          .put("cached_input_tokens", integer(cached.value()))
           .put("calls", calls)
           .put("cost_usd", cost.spelled())
-          .put("input_tokens", integer(input))
-          .put("output_tokens", integer(output));
+          .put("input_tokens", integer(input.value()))
+          .put("output_tokens", integer(output.value()));
     }
   }
 
@@ -90,7 +90,7 @@ public final class Totals {
             "by_model",
             Json.array(
                 dearestFirst, model -> model.getValue().toJson().put("model", model.getKey())))
-        .put("total_tokens", integer(all.input.add(all.output)))
+        .put("total_tokens", integer(all.input.value().add(all.output.value())))
         .put("usage_estimated_calls", estimated)
         .put("usage_reported_calls", reported);
   }

@@ -32,6 +32,7 @@ class PriceTableTest {
     "openai,gpt-5.4,2027-01-02T00:00:00Z,flex,,272001,2.5",
     "openai,gpt-5.4,2027-01-02T00:00:00Z,ultrafast,,1,20",
     "openai,gpt-6.2-sol-2026-12-01,2027-01-02T00:00:00Z,,,1,2",
+    "openai,gpt-4-32k,2027-01-02T00:00:00Z,priority,,1,150",
     "xai,grok-4.3,2027-01-02T00:00:00Z,,,200000,2.5",
     "anthropic,claude-opus-5,2027-01-02T00:00:00Z,fast,us,1,11",
     "deepseek,deepseek-v4-pro,2027-01-04T02:00:00Z,,,1,1.32",

@@ -1,0 +1,50 @@
+package dev.docket.it.bench;
+
+import dev.docket.it.harness.Needs;
+import dev.docket.it.harness.Sandbox;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.receipt.ReceiptFile;
+import dev.docket.ledger.signing.Attester;
+import dev.docket.ledger.signing.SigningKey;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Both verifiers on runs of growing length. The Java one has a heap of 256 MiB. */
+public final class VerifyBench {
+  private VerifyBench() {}
+
+  public static void main(String[] args) throws IOException {
+    Sandbox box = Bench.sandbox();
+    box.environment.put("JDK_JAVA_OPTIONS", "-Xmx256m");
+    Path node = Needs.program("node");
+    Attester signer = new Attester(null, SigningKey.generate(box.home.resolve("key"), false));
+    Bench.row("| Events | Ledger MiB | Java s | Node s |%n|--:|--:|--:|--:|");
+    for (int calls : List.of(100, 50_000, 500_000, 500_001)) {
+      boolean signed = calls % 2 == 1;
+      Path receipt =
+          LongRun.write(
+              box.directory(), "DKT-20270101-" + calls, calls, signed ? signer : Attester.NONE);
+      Json summary = ReceiptFile.open(receipt).summary();
+      Path ledger = box.directory().ledger(summary.get("session").get("id").text());
+      double java = Bench.seconds(box, signed ? 1 : 3, Bench.docket("verify", receipt));
+      long start = System.nanoTime();
+      Bench.run(
+          box,
+          Sandbox.words(
+              node,
+              Needs.ROOT.resolve("verify/src/main/js/verify.mjs"),
+              receipt,
+              "--ledger",
+              ledger));
+      Bench.row(
+          "| %,d%s | %.1f | %.2f | %.2f |",
+          summary.get("ledger").get("events").longOr(0),
+          signed ? ", signed" : "",
+          Files.size(ledger) / 1048576.0,
+          java,
+          (System.nanoTime() - start) / 1e9);
+    }
+  }
+}
