@@ -28,14 +28,11 @@ public final class RestoreText {
             .format(
                 "docket restore: %s %s into %s",
                 source.get("undoes").exists() ? "undoing a restore of run" : "run",
-                source
-                    .get("session_id")
-                    .or(source.get("docket_number"))
-                    .textOr(source.get("docket_number").textOr("")),
+                source.get("docket_number").textOr(""),
                 Names.spell(restore.setting().root()))
             .add("");
     for (Step step : restore.steps()) {
-      lines.format("  %-14s %s", step.outcome().verb(record != null), secrets.mask(describe(step)));
+      lines.format("  %-16s %s", step.outcome().verb(record != null), secrets.mask(describe(step)));
     }
     lines.add(restore.steps().isEmpty() ? "  nothing to restore" : "");
     if (record == null) {

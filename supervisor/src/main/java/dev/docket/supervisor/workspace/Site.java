@@ -9,6 +9,7 @@ import dev.docket.supervisor.workspace.store.Manifest;
 import dev.docket.supervisor.workspace.store.OwnKeys;
 import dev.docket.supervisor.workspace.store.Store;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -52,6 +53,11 @@ public record Site(
     Set<Path> own = new HashSet<>();
     add(own, evidence, EVIDENCE_NAMES);
     add(own, user(), USER_NAMES);
+    Path ignoreFile = Names.resolved(evidence.root()).resolve(".gitignore");
+    if (root().resolve(".gitignore").equals(ignoreFile) && !Files.exists(ignoreFile)) {
+      // Docket is about to write it.
+      own.add(ignoreFile);
+    }
     return own;
   }
 

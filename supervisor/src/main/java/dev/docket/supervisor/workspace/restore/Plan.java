@@ -39,14 +39,17 @@ public record Plan(
       long overlaps,
       JsonObject source) {
     Map<String, String> notCovered = new TreeMap<>(manifest.notCovered());
-    Set<String> changed = changes.stream().map(Change::path).collect(Collectors.toSet());
+    Set<String> directories =
+        changes.stream()
+            .filter(change -> change.part(false) == null)
+            .map(Change::path)
+            .collect(Collectors.toSet());
     unread.forEach(
         (path, reason) -> {
-          if (!changed.contains(path)) {
-            notCovered.putIfAbsent(path, "it could not be read after the run: " + reason);
-          } else {
-            notCovered.put(path + "/*", "it could not be read after the run: " + reason);
-          }
+          // A directory that was closed can be opened again, though what lies in it is unknown.
+          notCovered.putIfAbsent(
+              directories.contains(path) ? path + "/*" : path,
+              "it could not be read after the run: " + reason);
         });
     for (Change change : changes) {
       Node listed = manifest.nodes().get(change.path());

@@ -80,12 +80,13 @@ public final class UnifiedDiff {
       return lines;
     }
     List<String> original = split(before);
-    UnifiedDiffUtils.generateUnifiedDiff(
-            from,
-            to,
-            original,
-            DiffUtils.diff(original, split(after), new MyersDiffWithLinearSpace<>()),
-            CONTEXT)
+    removalsFirst(
+            UnifiedDiffUtils.generateUnifiedDiff(
+                from,
+                to,
+                original,
+                DiffUtils.diff(original, split(after), new MyersDiffWithLinearSpace<>()),
+                CONTEXT))
         .forEach(
             line ->
                 lines.addAll(
@@ -94,6 +95,24 @@ public final class UnifiedDiff {
                             .replaceFirst("^(@@ \\S+) \\+1,0 ", "$1 +0,0 ")
                             .split("\n", -1))));
     return lines;
+  }
+
+  /**
+   * The linear-space algorithm mixes added and removed lines; readers expect the removed ones
+   * first.
+   */
+  private static List<String> removalsFirst(List<String> diff) {
+    List<String> ordered = new ArrayList<>();
+    List<String> added = new ArrayList<>();
+    for (String line : diff) {
+      if (!line.startsWith("+") && !line.startsWith("-")) {
+        ordered.addAll(added);
+        added.clear();
+      }
+      (line.startsWith("+") ? added : ordered).add(line);
+    }
+    ordered.addAll(added);
+    return ordered;
   }
 
   private static List<String> split(String text) {
