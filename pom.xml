@@ -23,6 +23,7 @@
     <module>verify</module>
     <module>gateway</module>
     <module>javaagent</module>
+    <module>mcp-server</module>
     <module>supervisor</module>
     <module>integration-tests</module>
   </modules>

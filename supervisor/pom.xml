@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>dev.docket</groupId>
+      <artifactId>docket-mcp-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.docket</groupId>
       <artifactId>docket-gateway</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -74,6 +79,36 @@
                   <shadedPattern>dev.docket.shaded.tools.jackson</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.docket.shaded.com.fasterxml.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.modelcontextprotocol</pattern>
+                  <shadedPattern>dev.docket.shaded.io.modelcontextprotocol</shadedPattern>
+                  <!-- Only packages: the protocol's own keys begin "io.modelcontextprotocol/". -->
+                  <includes>
+                    <include>io.modelcontextprotocol.client.**</include>
+                    <include>io.modelcontextprotocol.common.**</include>
+                    <include>io.modelcontextprotocol.json.**</include>
+                    <include>io.modelcontextprotocol.modern.**</include>
+                    <include>io.modelcontextprotocol.server.**</include>
+                    <include>io.modelcontextprotocol.spec.**</include>
+                    <include>io.modelcontextprotocol.util.**</include>
+                  </includes>
+                </relocation>
+                <relocation>
+                  <pattern>reactor.</pattern>
+                  <shadedPattern>dev.docket.shaded.reactor.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.reactivestreams</pattern>
+                  <shadedPattern>dev.docket.shaded.org.reactivestreams</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>dev.docket.shaded.org.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.docket.shaded.picocli</shadedPattern>
                 </relocation>
@@ -103,6 +138,7 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
+                    <exclude>OSGI-INF/**</exclude>
                     <exclude>module-info.class</exclude>
                   </excludes>
                 </filter>

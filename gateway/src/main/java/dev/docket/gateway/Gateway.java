@@ -12,6 +12,8 @@ import dev.docket.gateway.call.Pricing;
 import dev.docket.gateway.endpoint.ModelEndpoint;
 import dev.docket.gateway.endpoint.RecordingEndpoint;
 import dev.docket.gateway.endpoint.Services;
+import dev.docket.gateway.mcp.McpProxy;
+import dev.docket.gateway.mcp.Wrappers;
 import dev.docket.gateway.net.Channels;
 import dev.docket.gateway.net.Loop;
 import dev.docket.gateway.relay.Commits;
@@ -48,6 +50,7 @@ public final class Gateway implements AutoCloseable {
   private final Router router;
   private @Nullable Admission admission;
   private @Nullable Services services;
+  private @Nullable McpProxy tools;
 
   /**
    * Binds a loopback port, or any if it is zero.
@@ -81,6 +84,15 @@ public final class Gateway implements AutoCloseable {
     settings.routes().forEach((name, route) -> router.mount(name, new ModelEndpoint(route, parts)));
     router.mount("docket", new RecordingEndpoint(new Assertions(calls, settings.routes()), parts));
     loop.run(() -> listener.open(router));
+  }
+
+  /** Serves MCP servers and wrappers, once the gateway is open. */
+  public void serveTools(McpProxy.Settings mcp) {
+    McpProxy proxy =
+        new McpProxy(mcp, requireNonNull(services), admission(), settings.recordBodies());
+    tools = proxy;
+    router.mount(McpProxy.ROUTE, proxy);
+    router.mount(Wrappers.ROUTE, proxy.wrappers());
   }
 
   /** Serves a further endpoint, once the gateway is open. */
@@ -137,6 +149,9 @@ public final class Gateway implements AutoCloseable {
   public void close() {
     if (admission != null) {
       drain(Duration.ZERO);
+    }
+    if (tools != null) {
+      loop.run(tools::close);
     }
     loop.run(listener::close);
     if (services != null) {

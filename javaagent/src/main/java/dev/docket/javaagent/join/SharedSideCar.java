@@ -9,7 +9,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -67,21 +66,20 @@ public final class SharedSideCar implements AutoCloseable {
    * Joins the side-car for a client and a policy, and starts it if there is none. Keep the result
    * reachable until it is closed.
    *
-   * @param flags those of {@code docket run}; wrappers with other flags get another side-car
+   * @param flags those of {@code docket run}, with absolute paths; wrappers with other flags get
+   *     another side-car
    * @param argv the command that the receipt names, if this starts the run
    * @param notes takes each line that the side-car has for the user
    * @throws JoinException if it cannot be started
    */
   public static SharedSideCar join(
       ProcessHandle client, List<String> flags, List<String> argv, Consumer<String> notes) {
-    // Flags name files by relative paths.
-    List<String> policy = new ArrayList<>(flags);
-    policy.add(Path.of("").toAbsolutePath().toString());
+
     try {
       Path directory = LiveRuns.directory();
       LiveRuns.sweep(directory);
       return new SharedSideCar(
-          directory.resolve(LiveRuns.name(client) + "-" + Ticket.fingerprint(policy)),
+          directory.resolve(LiveRuns.name(client) + "-" + Ticket.fingerprint(flags)),
           flags,
           argv,
           notes);

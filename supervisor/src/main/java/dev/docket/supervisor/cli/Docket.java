@@ -35,6 +35,9 @@ public final class Docket {
   static {
     COMMANDS.put("run", RunCommand::new);
     COMMANDS.put("verify", VerifyCommand::new);
+    COMMANDS.put("serve", ServeCommand::new);
+    COMMANDS.put("mcp", McpCommand::new);
+    COMMANDS.put("mcp-server", McpServerCommand::new);
     COMMANDS.put("recover", RecoverCommand::new);
     COMMANDS.put("restore", RestoreCommand::new);
     COMMANDS.put("gc", GcCommand::new);
@@ -69,7 +72,7 @@ public final class Docket {
     // Whatever follows a supervised command's name is that command's own.
     cli.getSubcommands().values().stream()
         .filter(command -> command.getCommand() instanceof RunsCommand)
-        .forEach(command -> command.setStopAtPositional(true));
+        .forEach(command -> command.getCommandSpec().parser().stopAtPositional(true));
     System.exit(cli.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
   }
 

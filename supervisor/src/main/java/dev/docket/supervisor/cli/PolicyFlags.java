@@ -44,6 +44,15 @@ final class PolicyFlags {
     set("--max-calls", Keys.MAX_CALLS, Json.of(value));
   }
 
+  @Option(
+      names = "--max-tool-calls",
+      paramLabel = "N",
+      order = 12,
+      description = "Cap on MCP tool calls.")
+  void maxToolCalls(String value) {
+    set("--max-tool-calls", Keys.MAX_TOOL_CALLS, Json.of(value));
+  }
+
   @Option(names = "--max-minutes", paramLabel = "M", order = 13, description = "Wall-clock cap.")
   void maxMinutes(String value) {
     BigDecimal minutes =

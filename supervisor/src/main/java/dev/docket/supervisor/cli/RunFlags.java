@@ -96,6 +96,19 @@ final class RunFlags {
       description = "With always, calls wait until their events are on the disk.")
   private String fsync = "grouped";
 
+  /** The policy file with the flags laid over it. */
+  Policy policy() {
+    Policy policy =
+        (policyFile == null ? Policy.DEFAULT : PolicyFile.load(policyFile))
+            .overriddenBy(overrides.policy());
+    policy.check();
+    return policy;
+  }
+
+  Path cwd() {
+    return cwd.toAbsolutePath().normalize();
+  }
+
   /** Checks the flags, and then reads the files that they name. */
   RunOptions options() throws IOException {
     boolean minimal =
@@ -119,10 +132,7 @@ final class RunFlags {
     if (!Files.isDirectory(cwd)) {
       throw new BadInputException("--cwd " + cwd + " is not a directory");
     }
-    Policy policy =
-        (policyFile == null ? Policy.DEFAULT : PolicyFile.load(policyFile))
-            .overriddenBy(overrides.policy());
-    policy.check();
+    Policy policy = policy();
     if (policyFile == null && Files.exists(cwd.resolve(PolicyFile.USUAL_NAME))) {
       Console.note(
           cwd.resolve(PolicyFile.USUAL_NAME) + " is not applied; pass it with -p to use it");
@@ -132,7 +142,7 @@ final class RunFlags {
         policy,
         policyFile,
         directory.get(),
-        cwd.toAbsolutePath().normalize(),
+        cwd(),
         label,
         table,
         keys.attester(),

@@ -41,7 +41,11 @@ final class SideCarCommand implements Callable<Integer>, RunsCommand {
     }
     Attendance attendance =
         new Attendance(
-            new Run(flags.options(), argv, System.getenv(), Watching.IF_POLICY_ASKS),
+            new Run(
+                flags.options(),
+                argv,
+                System.getenv(),
+                meetingPlace == null ? Watching.IF_POLICY_ASKS : Watching.NEVER),
             line -> Console.out(line + "\n"));
     Segment.Closed run =
         meetingPlace == null

@@ -1,6 +1,9 @@
 package dev.docket.supervisor.policy;
 
 import dev.docket.gateway.admission.Caps;
+import dev.docket.gateway.mcp.rule.ArgumentRule;
+import dev.docket.gateway.mcp.rule.ToolRules;
+import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.Money;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -46,6 +49,18 @@ public final class Keys {
       add(Key.of("models", "deny", Kind.LIST, List.of()));
   public static final Key<List<String>> MODELS_FREE =
       add(Key.extra("models", "free", Kind.LIST, List.of()));
+
+  public static final Key<Long> MAX_TOOL_CALLS =
+      add(Key.extra("caps", ToolRules.CAP, Kind.count(0), null));
+  public static final Key<List<String>> TOOLS_ALLOW =
+      add(Key.extra("tools", "allow", Kind.LIST, List.of()));
+  public static final Key<List<String>> TOOLS_DENY =
+      add(Key.extra("tools", "deny", Kind.LIST, List.of()));
+  public static final Key<List<ArgumentRule>> TOOLS_DENY_ARGUMENTS =
+      add(Key.extra("tools", "deny_arguments", McpKinds.ARGUMENT_RULES, List.of()));
+  public static final Key<Boolean> TOOLS_PIN = add(Key.extra("tools", "pin", Kind.FLAG, false));
+  public static final Key<JsonObject> MCP_SERVERS =
+      add(Key.extra("mcp", "servers", McpKinds.SERVERS, null));
 
   public static final Key<List<String>> FILES_WATCH =
       add(Key.of("files", "watch", Kind.LIST, List.of(".")));

@@ -105,7 +105,8 @@ public final class PolicyFile {
         + "?";
   }
 
-  private static Json toJson(@Nullable Object value) {
+  /** A TOML value as JSON. */
+  public static Json toJson(@Nullable Object value) {
     if (value instanceof TomlTable table) {
       JsonObject object = Json.object();
       table.keySet().forEach(name -> object.put(name, toJson(table.get(List.of(name)))));

@@ -11,6 +11,7 @@ import dev.docket.ledger.text.Printable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** What is printed when a run ends. Every figure comes from the receipt. */
@@ -106,9 +107,23 @@ public final class RunSummary {
       lines.field(
           "tools",
           Printable.count(tools.get("calls").longOr(0), "call")
+              + byProvenance(tools.get("by_provenance"))
               + also(tools, "failures", "failed")
               + also(tools, "denied", "refused"));
     }
+  }
+
+  private static String byProvenance(Json counts) {
+    StringJoiner parts = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    Json.object()
+        .putAll(counts)
+        .forEach(
+            (provenance, calls) ->
+                parts.add(
+                    count(counts, provenance)
+                        + " "
+                        + (provenance.equals("agent") ? "asserted by the agent" : provenance)));
+    return parts.toString();
   }
 
   private void caveats() {

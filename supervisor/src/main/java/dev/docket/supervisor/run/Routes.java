@@ -1,5 +1,6 @@
 package dev.docket.supervisor.run;
 
+import dev.docket.gateway.mcp.Wrappers;
 import dev.docket.gateway.provider.BaseUrl;
 import dev.docket.gateway.provider.Provider;
 import dev.docket.gateway.provider.Route;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * vendor.
  */
 public final class Routes {
-  private static final Set<String> RESERVED = Set.of("docket", "mcp", "via");
+  private static final Set<String> RESERVED = Set.of("docket", Wrappers.ROUTE, "mcp", "via");
 
   private Routes() {}
 

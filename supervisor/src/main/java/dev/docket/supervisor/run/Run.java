@@ -4,6 +4,9 @@ import dev.docket.gateway.Gateway;
 import dev.docket.gateway.GatewaySettings;
 import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.admission.ModelRules;
+import dev.docket.gateway.mcp.McpProxy;
+import dev.docket.gateway.mcp.McpServerSpec;
+import dev.docket.gateway.mcp.rule.ToolRules;
 import dev.docket.gateway.provider.Route;
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Disclosure;
@@ -16,10 +19,13 @@ import dev.docket.ledger.json.Canonical;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.PriceTable;
+import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Secrets;
 import dev.docket.supervisor.policy.Keys;
+import dev.docket.supervisor.policy.McpKinds;
 import dev.docket.supervisor.policy.Policy;
+import dev.docket.supervisor.process.McpProcesses;
 import dev.docket.supervisor.process.ProcessTree;
 import dev.docket.supervisor.workspace.Site;
 import dev.docket.supervisor.workspace.Workspace;
@@ -27,6 +33,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -47,6 +54,7 @@ public final class Run {
   private final Gateway gateway;
   private final Segment segment;
   private final JsonObject policyDocument;
+  private final McpProcesses mcpProcesses;
   private final Workspace workspace;
   private final long startNanos = System.nanoTime();
 
@@ -70,6 +78,8 @@ public final class Run {
     this.routes = Routes.resolve(options.upstreams(), environment);
     routes.values().forEach(route -> route.upstream().shareSecrets(secrets));
     Policy policy = options.policy();
+    List<McpServerSpec> mcpServers = McpKinds.servers(policy, environment, secrets);
+    this.mcpProcesses = new McpProcesses(options.cwd());
     Site site = new Site(options.cwd(), options.directory(), options.signingKey(), environment);
     this.workspace = watching.open(site, policy, secrets);
     this.policyDocument = (JsonObject) secrets.mask(workspace.effective(policy).document());
@@ -91,7 +101,24 @@ public final class Run {
     introduce(secrets.maskArguments(argv));
     workspace.begin(journal());
     gateway.open(journal(), clock);
+    serveTools(mcpServers);
     watchWallClock();
+  }
+
+  private void serveTools(List<McpServerSpec> servers) {
+    Policy policy = options.policy();
+    Instant deadline =
+        policy.isSet(Keys.MAX_WALL_SECONDS)
+            ? Instant.now().plus(policy.duration(Keys.MAX_WALL_SECONDS))
+            : null;
+    gateway.serveTools(
+        new McpProxy.Settings(
+            ToolRules.of(policy.document()),
+            policyDocument,
+            servers,
+            DocketDirectory.ofUser(environment),
+            mcpProcesses,
+            deadline));
   }
 
   private String token() {
@@ -236,6 +263,7 @@ public final class Run {
    */
   public Segment.Closed finish(int exitCode, boolean interrupted) throws IOException {
     gateway.close();
+    mcpProcesses.awaitStopped();
     workspace.finish(journal(), segment.docketNumber(), breached() != null);
     long code = breached() == null ? exitCode : ExitCode.CAP_CROSSED;
     Segment.Closed closed =

@@ -37,6 +37,14 @@ public record RunOptions(
   RunOptions withUpstreams(Map<String, BaseUrl> configured) {
     Map<String, BaseUrl> all = new TreeMap<>(configured);
     all.putAll(upstreams);
+    return with(all, port);
+  }
+
+  RunOptions withPort(int other) {
+    return with(upstreams, other);
+  }
+
+  private RunOptions with(Map<String, BaseUrl> all, int listening) {
     return new RunOptions(
         policy,
         policyFile,
@@ -47,7 +55,7 @@ public record RunOptions(
         attester,
         signingKey,
         all,
-        port,
+        listening,
         minimalProfile,
         recordBodies,
         syncAlways);

@@ -15,6 +15,7 @@ import dev.docket.supervisor.process.Executables;
 import dev.docket.supervisor.process.ProcessTree;
 import dev.docket.supervisor.process.Signals;
 import dev.docket.supervisor.process.Terminal;
+import dev.docket.supervisor.process.UserLocale;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a command inside a run, and stops its whole process tree if a cap is crossed. */
 public final class Supervision {
-  /** The launcher sets a UTF-8 locale for Docket's own sake, and leaves the user's here. */
-  private static final String USERS_LOCALE = "DOCKET_USER_LC_ALL";
 
   private final Run run;
   private final List<String> argv;
@@ -55,10 +54,7 @@ public final class Supervision {
       Map<String, String> environment,
       ProcessBuilder.Redirect output)
       throws IOException {
-    if (argv.stream().anyMatch(argument -> argument.contains("\uFFFD"))) {
-      throw new BadInputException(
-          "an argument has characters that Java cannot pass on in this locale; set LC_ALL=C.UTF-8");
-    }
+    UserLocale.requireIntact(argv);
     if (Executables.find(argv.get(0), options.cwd(), environment) == null) {
       String name = Secrets.inEnvironment(environment).maskArguments(argv).get(0);
       throw new BadInputException(
@@ -118,10 +114,7 @@ public final class Supervision {
           }
         });
     variables.putAll(run.variables());
-    String locale = variables.remove(USERS_LOCALE);
-    if (locale != null) {
-      variables.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
-    }
+    UserLocale.restore(variables);
     run.journal()
         .append(
             new ProcessSpawned(

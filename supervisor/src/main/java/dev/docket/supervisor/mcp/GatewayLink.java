@@ -1,0 +1,85 @@
+package dev.docket.supervisor.mcp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.docket.gateway.provider.BaseUrl;
+import dev.docket.javaagent.join.Ticket;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+
+/**
+ * One connection to a run's gateway, for one thread. Each message of a wrapper waits for its
+ * answer, and the JDK's clients would spend the whole latency budget on hand-overs between threads.
+ */
+final class GatewayLink implements Closeable {
+  private static final int CONNECT_MILLIS = 10_000;
+  private static final String LENGTH = "content-length: ";
+
+  private final Socket socket = new Socket(java.net.Proxy.NO_PROXY);
+  private final String base;
+  private final InputStream in;
+  private final OutputStream out;
+  private final byte[] line = new byte[1024];
+
+  GatewayLink(Ticket run) throws IOException {
+    BaseUrl url = BaseUrl.parse(run.url(), Ticket.URL_VARIABLE);
+    this.base = url.path() + "/";
+    socket.setTcpNoDelay(true);
+    socket.connect(new InetSocketAddress(url.origin().host(), url.origin().port()), CONNECT_MILLIS);
+    this.in = new BufferedInputStream(socket.getInputStream());
+    this.out = new BufferedOutputStream(socket.getOutputStream(), 64 << 10);
+  }
+
+  /** The body of the answer; empty if that is a stream. */
+  @CanIgnoreReturnValue
+  byte[] post(String route, byte[] body) throws IOException {
+    out.write(
+        ("POST "
+                + base
+                + route
+                + " HTTP/1.1\r\nhost: localhost\r\n"
+                + LENGTH
+                + body.length
+                + "\r\n\r\n")
+            .getBytes(ISO_8859_1));
+    out.write(body);
+    out.flush();
+    String status = line();
+    int length = 0;
+    for (String header = line(); !header.isEmpty(); header = line()) {
+      if (header.startsWith(LENGTH)) {
+        length = Integer.parseInt(header.substring(LENGTH.length()));
+      }
+    }
+    byte[] answer = in.readNBytes(length);
+    if (answer.length < length || !status.startsWith("HTTP/1.1 200")) {
+      throw new IOException("the gateway answered " + status);
+    }
+    return answer;
+  }
+
+  private String line() throws IOException {
+    int length = 0;
+    for (int next = in.read(); next != '\n'; next = in.read()) {
+      if (next < 0 || length == line.length) {
+        throw new EOFException("the gateway closed the connection");
+      } else if (next != '\r') {
+        line[length++] = (byte) next;
+      }
+    }
+    return new String(line, 0, length, ISO_8859_1);
+  }
+
+  @Override
+  public void close() throws IOException {
+    socket.close();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.docket.supervisor.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.gateway.mcp.Wrappers;
+import dev.docket.javaagent.join.Ticket;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.json.JsonReader;
+import dev.docket.ledger.json.JsonText;
+import dev.docket.mcpserver.LiveRun;
+import java.io.IOException;
+import java.net.ConnectException;
+
+/** The run that Docket's own MCP server is inside, reached as any agent could reach it. */
+public record JoinedRun(Ticket ticket) implements LiveRun {
+  @Override
+  public Json budget() throws IOException {
+    return post(Wrappers.ROUTE + "/budget", Json.object());
+  }
+
+  @Override
+  public Json note(String message) throws IOException {
+    return post("docket/note", Json.object().put("message", message));
+  }
+
+  Json post(String route, Json body) throws IOException {
+    try (GatewayLink link = new GatewayLink(ticket)) {
+      return JsonReader.parse(link.post(route, JsonText.compact(body).getBytes(UTF_8)));
+    } catch (ConnectException e) {
+      throw new IOException("the run has ended", e);
+    }
+  }
+}
