@@ -61,7 +61,7 @@ public final class ScanBench {
     List<Double> after = new ArrayList<>();
     List<String> scan =
         Sandbox.words(
-            Sandbox.JAVA, launcherFlags(), "-cp", classPath(), ScanBench.class.getName(), "once");
+            Sandbox.JAVA, "-XX:+UseSerialGC", launcherFlags(), "-cp", classPath(), ScanBench.class.getName(), "once");
     for (int round = 0; round < ROUNDS; round++) {
       Bench.run(box, shell("rm -rf ~/.docket"));
       first.add(Double.parseDouble(Bench.run(box, scan).lines().toList().get(0)));
@@ -88,9 +88,10 @@ public final class ScanBench {
     return List.of("sh", "-c", script);
   }
 
+  /** The launcher's first set of flags, which is that of {@code docket run}. */
   private static List<String> launcherFlags() {
-    return Pattern.compile("-X\\S+")
-        .matcher(Sandbox.read(Needs.ROOT.resolve("supervisor/src/main/bin/launch.sh")))
+    return Pattern.compile("-X[\\w:=+-]+")
+        .matcher(Sandbox.read(Needs.ROOT.resolve("supervisor/src/main/bin/launch.sh")).replaceFirst("(?s)(-Xmn[^']*)'.*", "$1"))
         .results()
         .map(MatchResult::group)
         .toList();
@@ -113,9 +114,8 @@ public final class ScanBench {
     long start = System.nanoTime();
     Scope scope = new Scope(root, Policy.DEFAULT, Set.of(), System.getenv());
     Index index = new Index(DocketDirectory.ofUser(System.getenv()), root);
-    Tree known = index.load();
-    Tree before = Scan.before(scope, known, limits);
-    index.update(known, before);
+    Tree before = Scan.before(scope, index.load(), limits);
+    index.update(before);
     long middle = System.nanoTime();
     if (!before.changesTo(Scan.after(scope, before, limits)).isEmpty() || before.files() != FILES) {
       throw new IllegalStateException("the scan is wrong");

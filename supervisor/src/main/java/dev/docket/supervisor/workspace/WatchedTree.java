@@ -65,9 +65,8 @@ final class WatchedTree implements Workspace {
     this.limits =
         new Scan.Limits(policy.get(Keys.FILES_MAX_PATHS), policy.get(Keys.FILES_MAX_BYTES));
     Index index = new Index(site.user(), scope.root());
-    Tree known = index.load();
-    this.before = Scan.before(scope, known, limits);
-    index.update(known, before);
+    this.before = Scan.before(scope, index.load(), limits);
+    index.update(before);
     this.snapshot =
         takesSnapshot(policy)
             ? Snapshot.take(

@@ -56,7 +56,7 @@ final class GitIgnores {
   void learn(Path directory) {
     Path parent = directory.getParent();
     List<Rule> inherited = parent == null ? null : rules.get(parent);
-    if (Files.exists(directory.resolve(".git"))) {
+    if (directory.resolve(".git").toFile().exists()) {
       Path settings =
           Path.of(
               environment.getOrDefault(

@@ -61,15 +61,15 @@ public final class Index {
                 text(in),
                 new Node.Stamp(in.getLong(), in.getLong(), in.getLong())));
       }
-      return new Tree(nodes, Map.of(), startedAt, false);
+      return new Tree(nodes, Map.of(), startedAt, false, 0);
     } catch (IOException | BufferUnderflowException | IndexOutOfBoundsException e) {
       return Tree.EMPTY;
     }
   }
 
   /** Keeps a reading if the tree is large, and has files that the kept one cannot vouch for. */
-  public void update(Tree kept, Tree tree) {
-    if (tree.nodes().size() < WORTHWHILE_PATHS && tree.bytes() < WORTHWHILE_BYTES) {
+  public void update(Tree tree) {
+    if (tree.filesRead() == 0 || (tree.nodes().size() < WORTHWHILE_PATHS && tree.bytes() < WORTHWHILE_BYTES)) {
       return;
     }
     List<Map.Entry<String, Node>> files =
@@ -79,10 +79,7 @@ public final class Index {
                     entry.getValue().type() == Node.Type.FILE
                         && !entry.getValue().sha256().isEmpty())
             .toList();
-    if (files.stream()
-        .allMatch(entry -> kept.stillValid(entry.getKey(), entry.getValue()) != null)) {
-      return;
-    }
+    
     try {
       PrivateFiles.createDirectories(requireNonNull(file.getParent()));
       PrivateFiles.replace(file, out -> write(tree.startedAt(), files, out));

@@ -54,6 +54,11 @@ public record Node(Type type, int mode, long size, String sha256, Stamp stamp) {
    */
   public record Stamp(long inode, long modified, long changed) {
     static final Stamp UNKNOWN = new Stamp(0, 0, 0);
+
+    /** A record's own {@code equals} is slow until the JVM has warmed up, and a scan is over by then. */
+    boolean isSame(Stamp other) {
+      return inode == other.inode && modified == other.modified && changed == other.changed;
+    }
   }
 
   /** What is at a path, unread and with no link followed; null if nothing is. */

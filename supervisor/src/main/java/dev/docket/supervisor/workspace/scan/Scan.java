@@ -1,5 +1,7 @@
 package dev.docket.supervisor.workspace.scan;
 
+import java.util.concurrent.atomic.LongAdder;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.ledger.text.BadInputException;
@@ -43,6 +45,8 @@ public final class Scan {
   private final Map<String, String> gaps = new ConcurrentHashMap<>();
   private final Queue<Found> unread = new ConcurrentLinkedQueue<>();
   private final AtomicLong paths = new AtomicLong();
+  private final LongAdder bytes = new LongAdder();
+  private final LongAdder filesRead = new LongAdder();
 
   /** A path that was met; shunned if it is, or lies in, a directory that is left out by default. */
   private record Found(String path, Path file, Node node, boolean shunned) {}
@@ -68,7 +72,7 @@ public final class Scan {
       if (scan.overflowed()) {
         throw scan.tooLarge(
             Printable.count(limits.paths(), "path") + " (files.max_paths)", node -> 1);
-      } else if (scan.tree().bytes() > limits.bytes()) {
+      } else if (scan.bytes.sum() > limits.bytes()) {
         throw scan.tooLarge(
             Printable.count(limits.bytes(), "byte") + " (files.max_bytes)", Node::size);
       }
@@ -161,6 +165,7 @@ public final class Scan {
     }
     if (scope.records(path, shunned)
         && (paths.incrementAndGet() <= mostPaths || known.nodes().containsKey(path))) {
+      bytes.add(node.size());
       Node valid = known.stillValid(path, node);
       nodes.put(path, valid == null ? node : valid);
       if (valid == null && node.hasContent()) {
@@ -189,6 +194,7 @@ public final class Scan {
     }
     try {
       nodes.put(found.path, found.node.read(found.file, workers::beat));
+      filesRead.add(found.node.type() == Node.Type.FILE ? 1 : 0);
     } catch (NoSuchFileException e) {
       nodes.remove(found.path);
     } catch (IOException e) {
@@ -205,7 +211,7 @@ public final class Scan {
   }
 
   private Tree tree() {
-    return new Tree(nodes, gaps, startedAt, overflowed());
+    return new Tree(nodes, gaps, startedAt, overflowed(), filesRead.sum());
   }
 
   private TreeTooLargeException tooLarge(String limit, ToLongFunction<Node> weight) {

@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
  * @param gaps why a path could not be read. Nothing is known of what lies in such a directory
  * @param startedAt in nanoseconds of the wall clock
  * @param overflowed whether new paths were passed over for their number
+ * @param filesRead how many files no earlier reading could vouch for
  */
 public record Tree(
-    Map<String, Node> nodes, Map<String, String> gaps, long startedAt, boolean overflowed) {
-  public static final Tree EMPTY = new Tree(Map.of(), Map.of(), 0, false);
+    Map<String, Node> nodes, Map<String, String> gaps, long startedAt, boolean overflowed, long filesRead) {
+  public static final Tree EMPTY = new Tree(Map.of(), Map.of(), 0, false, 0);
 
   private static final long SECOND = 1_000_000_000;
 
@@ -37,7 +38,7 @@ public record Tree(
     long tick = changed % SECOND == 0 ? 2 * SECOND : SECOND / 10;
     return known != null
             && !known.sha256().isEmpty()
-            && known.stamp().equals(now.stamp())
+            && known.stamp().isSame(now.stamp())
             && known.type() == now.type()
             && known.size() == now.size()
             && known.mode() == now.mode()
