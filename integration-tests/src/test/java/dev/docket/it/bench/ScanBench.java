@@ -61,7 +61,13 @@ public final class ScanBench {
     List<Double> after = new ArrayList<>();
     List<String> scan =
         Sandbox.words(
-            Sandbox.JAVA, "-XX:+UseSerialGC", launcherFlags(), "-cp", classPath(), ScanBench.class.getName(), "once");
+            Sandbox.JAVA,
+            "-XX:+UseSerialGC",
+            launcherFlags(),
+            "-cp",
+            classPath(),
+            ScanBench.class.getName(),
+            "once");
     for (int round = 0; round < ROUNDS; round++) {
       Bench.run(box, shell("rm -rf ~/.docket"));
       first.add(Double.parseDouble(Bench.run(box, scan).lines().toList().get(0)));
@@ -91,7 +97,9 @@ public final class ScanBench {
   /** The launcher's first set of flags, which is that of {@code docket run}. */
   private static List<String> launcherFlags() {
     return Pattern.compile("-X[\\w:=+-]+")
-        .matcher(Sandbox.read(Needs.ROOT.resolve("supervisor/src/main/bin/launch.sh")).replaceFirst("(?s)(-Xmn[^']*)'.*", "$1"))
+        .matcher(
+            Sandbox.read(Needs.ROOT.resolve("supervisor/src/main/bin/launch.sh"))
+                .replaceFirst("(?s)(-Xmn[^']*)'.*", "$1"))
         .results()
         .map(MatchResult::group)
         .toList();

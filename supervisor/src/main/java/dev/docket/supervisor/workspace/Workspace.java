@@ -1,5 +1,7 @@
 package dev.docket.supervisor.workspace;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Secrets;
@@ -50,17 +52,20 @@ public interface Workspace {
       }
       return new Unwatched(
           "No file change was recorded, since " + problem + ". " + advice + ".", presence);
-    } catch (IOException | UncheckedIOException e) {
-      throw new BadInputException(
-          "cannot write the snapshot in "
-              + Store.of(site.user()).root()
-              + ": "
-              + BadInputException.cause(
-                  e instanceof UncheckedIOException unchecked
-                      ? unchecked.getCause()
-                      : (IOException) e)
-              + "; set DOCKET_HOME to a directory with room");
+    } catch (UncheckedIOException e) {
+      throw unwritable(site, requireNonNull(e.getCause()));
+    } catch (IOException e) {
+      throw unwritable(site, e);
     }
+  }
+
+  private static BadInputException unwritable(Site site, IOException e) {
+    return new BadInputException(
+        "cannot write the snapshot in "
+            + Store.of(site.user()).root()
+            + ": "
+            + BadInputException.cause(e)
+            + "; set DOCKET_HOME to a directory with room");
   }
 
   /** The policy with what Docket leaves out of its own accord added to {@code ignore}. */

@@ -144,7 +144,7 @@ final class TreeEditor {
     }
     Node now = Node.at(file(path));
     boolean same =
-        now == null || surveyed == null
+        (now == null || surveyed == null)
             ? Node.same(now, surveyed)
             : now.type() == surveyed.type()
                 && (!now.hasContent() || isUntouched(file(path), now, surveyed));

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.UserFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;

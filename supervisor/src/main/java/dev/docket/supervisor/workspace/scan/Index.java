@@ -69,7 +69,8 @@ public final class Index {
 
   /** Keeps a reading if the tree is large, and has files that the kept one cannot vouch for. */
   public void update(Tree tree) {
-    if (tree.filesRead() == 0 || (tree.nodes().size() < WORTHWHILE_PATHS && tree.bytes() < WORTHWHILE_BYTES)) {
+    if (tree.filesRead() == 0
+        || (tree.nodes().size() < WORTHWHILE_PATHS && tree.bytes() < WORTHWHILE_BYTES)) {
       return;
     }
     List<Map.Entry<String, Node>> files =
@@ -79,7 +80,7 @@ public final class Index {
                     entry.getValue().type() == Node.Type.FILE
                         && !entry.getValue().sha256().isEmpty())
             .toList();
-    
+
     try {
       PrivateFiles.createDirectories(requireNonNull(file.getParent()));
       PrivateFiles.replace(file, out -> write(tree.startedAt(), files, out));
@@ -114,6 +115,7 @@ public final class Index {
     out.writeLong(checked.getChecksum().getValue());
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
   private static String text(ByteBuffer in) {
     int length = in.getInt();
     String text = new String(in.array(), in.position(), length, UTF_8);

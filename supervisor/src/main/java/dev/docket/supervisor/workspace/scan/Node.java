@@ -55,7 +55,10 @@ public record Node(Type type, int mode, long size, String sha256, Stamp stamp) {
   public record Stamp(long inode, long modified, long changed) {
     static final Stamp UNKNOWN = new Stamp(0, 0, 0);
 
-    /** A record's own {@code equals} is slow until the JVM has warmed up, and a scan is over by then. */
+    /**
+     * A record's own {@code equals} is slow until the JVM has warmed up, and a scan is over by
+     * then.
+     */
     boolean isSame(Stamp other) {
       return inode == other.inode && modified == other.modified && changed == other.changed;
     }
@@ -136,7 +139,7 @@ public record Node(Type type, int mode, long size, String sha256, Stamp stamp) {
         && a.mode == b.mode
         && a.size == b.size
         && (!a.hasContent()
-            || (a.sha256.isEmpty() || b.sha256.isEmpty()
+            || ((a.sha256.isEmpty() || b.sha256.isEmpty())
                 ? a.stamp.equals(b.stamp)
                 : a.sha256.equals(b.sha256)));
   }

@@ -1,7 +1,5 @@
 package dev.docket.supervisor.workspace.scan;
 
-import java.util.concurrent.atomic.LongAdder;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.ledger.text.BadInputException;
@@ -22,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
@@ -142,7 +141,7 @@ public final class Scan {
     } catch (IOException e) {
       gap(directory, BadInputException.cause(e));
     } catch (DirectoryIteratorException e) {
-      gap(directory, BadInputException.cause(e.getCause()));
+      gap(directory, BadInputException.cause(requireNonNull(e.getCause())));
     }
   }
 

@@ -22,7 +22,11 @@ import org.jspecify.annotations.Nullable;
  * @param filesRead how many files no earlier reading could vouch for
  */
 public record Tree(
-    Map<String, Node> nodes, Map<String, String> gaps, long startedAt, boolean overflowed, long filesRead) {
+    Map<String, Node> nodes,
+    Map<String, String> gaps,
+    long startedAt,
+    boolean overflowed,
+    long filesRead) {
   public static final Tree EMPTY = new Tree(Map.of(), Map.of(), 0, false, 0);
 
   private static final long SECOND = 1_000_000_000;
