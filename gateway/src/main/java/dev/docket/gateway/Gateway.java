@@ -3,19 +3,25 @@ package dev.docket.gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.gateway.admission.Admission;
-import dev.docket.gateway.admission.Caps;
+import dev.docket.gateway.admission.LedgerGuard;
+import dev.docket.gateway.admission.RateLimit;
 import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.admission.RunBudget;
+import dev.docket.gateway.admission.Throttle;
+import dev.docket.gateway.cache.ResponseCache;
 import dev.docket.gateway.call.Assertions;
 import dev.docket.gateway.call.Calls;
 import dev.docket.gateway.call.Pricing;
 import dev.docket.gateway.endpoint.ModelEndpoint;
 import dev.docket.gateway.endpoint.RecordingEndpoint;
 import dev.docket.gateway.endpoint.Services;
+import dev.docket.gateway.fault.FaultPlan;
 import dev.docket.gateway.mcp.McpProxy;
 import dev.docket.gateway.mcp.Wrappers;
 import dev.docket.gateway.net.Channels;
 import dev.docket.gateway.net.Loop;
+import dev.docket.gateway.ops.CountingJournal;
+import dev.docket.gateway.ops.Probes;
 import dev.docket.gateway.relay.Commits;
 import dev.docket.gateway.server.Endpoint;
 import dev.docket.gateway.server.Listener;
@@ -23,17 +29,20 @@ import dev.docket.gateway.server.Router;
 import dev.docket.gateway.upstream.Proxies;
 import dev.docket.gateway.upstream.Upstreams;
 import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.event.Operations;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.text.Secrets;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +58,7 @@ public final class Gateway implements AutoCloseable {
   private final Listener listener;
   private final Router router;
   private @Nullable Admission admission;
+  private @Nullable Throttle throttle;
   private @Nullable Services services;
   private @Nullable McpProxy tools;
 
@@ -67,19 +77,44 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** Starts serving, and recording to the journal. */
-  public void open(Journal journal, Clock clock) {
+  public void open(Journal ledger, Clock clock, Supplier<String> session, Path directory) {
+    CountingJournal journal = new CountingJournal(ledger);
+    Resilience resilience = settings.resilience();
+    RateLimit rate =
+        new RateLimit(resilience.callsPerMinute(), resilience.callsPerSecond(), System::nanoTime);
+    throttle = new Throttle(rate, resilience.breaker(), journal, System::nanoTime);
     admission = new Admission(settings.caps(), new RunBudget(settings.caps()), journal);
     Pricing pricing = new Pricing(settings.prices(), settings.free(), journal, clock);
     Calls calls =
-        new Calls(admission, settings.models(), pricing, journal, secrets, settings.recordBodies());
+        new Calls(
+            admission,
+            throttle,
+            settings.models(),
+            pricing,
+            journal,
+            secrets,
+            settings.recordBodies());
     Upstreams upstreams = new Upstreams(loop, proxies, settings.environment(), settings.silence());
+    LedgerGuard guard = new LedgerGuard(resilience.ledger(), journal, admission);
+    new Probes(
+            new Probes.Site(session, directory, resilience.minFreeBytes()),
+            journal,
+            admission,
+            throttle,
+            guard)
+        .mount(router, listener::connections);
     Services parts =
         new Services(
             calls,
             upstreams,
-            new Commits(journal, loop.events(), settings.syncAlways()),
+            new Commits(journal, loop.events(), settings.syncAlways(), guard::written),
             journal,
-            secrets);
+            secrets,
+            guard,
+            resilience.cache() == null
+                ? null
+                : new ResponseCache(resilience.cache(), journal, System::nanoTime),
+            resilience.faults() == null ? null : new FaultPlan(resilience.faults(), journal));
     services = parts;
     settings.routes().forEach((name, route) -> router.mount(name, new ModelEndpoint(route, parts)));
     router.mount("docket", new RecordingEndpoint(new Assertions(calls, settings.routes()), parts));
@@ -114,11 +149,16 @@ public final class Gateway implements AutoCloseable {
     return admission().breach();
   }
 
+  /** Completes when a cap is crossed at which the run's processes must be stopped. */
+  public CompletableFuture<String> stopped() {
+    return admission().stopped();
+  }
+
   /** Starts the wall-clock cap. */
   public void breachAfter(Duration limit) {
     JsonObject figures =
         Json.object().put("elapsed_seconds", Json.of(BigDecimal.valueOf(limit.toMillis(), 3)));
-    Channels.later(loop.events(), limit, () -> admission().breach(Caps.WALL, figures));
+    Channels.later(loop.events(), limit, () -> admission().timeUp(figures));
   }
 
   /** The exact cost of the calls that have settled. */
@@ -156,6 +196,16 @@ public final class Gateway implements AutoCloseable {
     loop.run(listener::close);
     if (services != null) {
       loop.run(services.calls()::endBackground);
+      Journal journal = services.journal();
+      Throttle used = requireNonNull(throttle);
+      loop.run(
+          () -> {
+            JsonObject operations =
+                Json.object()
+                    .put("circuit_breaker", used.describeBreakers())
+                    .put("rate_limiter", used.rate().describe());
+            operations.forEach((name, value) -> journal.append(new Operations(name, value)));
+          });
     }
     loop.close();
   }

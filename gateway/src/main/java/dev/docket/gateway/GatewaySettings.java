@@ -22,6 +22,7 @@ public record GatewaySettings(
     String token,
     Map<String, Route> routes,
     Caps caps,
+    Resilience resilience,
     ModelRules models,
     PriceTable prices,
     List<Glob> free,

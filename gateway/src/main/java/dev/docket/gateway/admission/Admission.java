@@ -20,6 +20,7 @@ public final class Admission {
   private final Budget budget;
   private final CapWatch watch;
   private final Set<Applicant> waiting = new LinkedHashSet<>();
+  private final CompletableFuture<String> stopped = new CompletableFuture<>();
   private @Nullable Refusal closed;
   private boolean admitting;
   private int inFlight;
@@ -45,6 +46,32 @@ public final class Admission {
   /** Calls that were admitted and have not settled. */
   public int inFlight() {
     return inFlight;
+  }
+
+  /** Calls that wait or are in flight. */
+  public int unsettled() {
+    return inFlight + waiting.size();
+  }
+
+  public Spend held() {
+    return budget.held();
+  }
+
+  /** Completes with a cap at which the run's processes must be stopped. */
+  public CompletableFuture<String> stopped() {
+    return stopped;
+  }
+
+  /** Ends the run for a reason that refusing calls cannot answer, such as a full ledger. */
+  public void stop(JsonObject figures, Refusal why) {
+    watch.exceeded(why.code(), true, figures);
+    close(why);
+    stopped.complete(why.code());
+  }
+
+  /** Starts nothing more, and ends the run, because its time is up. */
+  public void timeUp(JsonObject figures) {
+    stop(figures, Refusal.lasting(Refusal.CAP_SPENT, Caps.WALL, watch.describe(Caps.WALL)));
   }
 
   /** Completes with the first cap that is crossed. */
@@ -96,8 +123,11 @@ public final class Admission {
 
   /** Records that a cap was crossed, and refuses every call from now on. */
   public void breach(String cap, JsonObject figures) {
-    watch.exceeded(cap, figures);
+    watch.exceeded(cap, caps.kill(), figures);
     close(Refusal.lasting(Refusal.CAP_SPENT, cap, watch.describe(cap)));
+    if (caps.kill()) {
+      stopped.complete(cap);
+    }
   }
 
   /** Refuses every call from now on. The first reason given stays the reason. */
@@ -143,6 +173,11 @@ public final class Admission {
       return false;
     }
     waiting.remove(call);
+    Refusal throttled = call.lastCheck();
+    if (throttled != null) {
+      call.refused(throttled);
+      return true;
+    }
     inFlight++;
     budget.hold(call.worstCase());
     call.admitted();

@@ -43,5 +43,7 @@ public interface Budget {
 
   Spend spent();
 
+  Spend held();
+
   long calls();
 }

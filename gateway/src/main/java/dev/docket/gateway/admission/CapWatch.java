@@ -64,9 +64,9 @@ final class CapWatch {
         .put("tokens", budget.spent().tokens());
   }
 
-  void exceeded(String cap, JsonObject figures) {
+  void exceeded(String cap, boolean kill, JsonObject figures) {
     if (!breach.isDone()) {
-      journal.append(new CapExceeded(cap, caps.kill() ? "kill" : "deny", figures));
+      journal.append(new CapExceeded(cap, kill ? "kill" : "deny", figures));
       breach.complete(cap);
     }
   }

@@ -46,6 +46,11 @@ public final class RunBudget implements Budget {
   }
 
   @Override
+  public Spend held() {
+    return held;
+  }
+
+  @Override
   public long calls() {
     return calls;
   }

@@ -3,6 +3,7 @@ package dev.docket.gateway.call;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.gateway.admission.Applicant;
+import dev.docket.gateway.admission.Breaker;
 import dev.docket.gateway.admission.Budget;
 import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.admission.Refusal;
@@ -12,6 +13,7 @@ import dev.docket.gateway.dialect.ChatCompletions;
 import dev.docket.gateway.dialect.Dialect;
 import dev.docket.gateway.dialect.Reading;
 import dev.docket.gateway.dialect.RequestBody;
+import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Disclosure;
 import dev.docket.ledger.event.ModelError;
 import dev.docket.ledger.event.ModelRequest;
@@ -26,6 +28,7 @@ import dev.docket.ledger.price.Usage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One billable call, from asking to go until it is billed. Its hold is released in one place. */
@@ -41,6 +44,7 @@ public final class Call implements Applicant {
   private final Carrier carrier;
   private final String model;
   private final ModelPrices prices;
+  private final Breaker breaker;
   private final @Nullable Bounds bounds;
   private long limit;
   private @Nullable String backgroundKey;
@@ -59,6 +63,9 @@ public final class Call implements Applicant {
     void send(@Nullable RequestBody edited, boolean hideUsageEvent);
 
     void refuse(Refusal refusal);
+
+    /** Answers the call from the cache, if that can be done. */
+    boolean replay(String circuitState);
   }
 
   /**
@@ -66,7 +73,18 @@ public final class Call implements Applicant {
    *
    * @param status null if none came
    */
-  public record Delivery(@Nullable Long status, long bytes) {}
+  public record Delivery(@Nullable Long status, long bytes, @Nullable Keeper keeper) {
+    public Delivery(@Nullable Long status, long bytes) {
+      this(status, bytes, null);
+    }
+  }
+
+  /**
+   * Has a whole answer in hand, to cache under a key.
+   *
+   * @param store takes the data of the event that a replay of it would record
+   */
+  public record Keeper(String key, Consumer<JsonObject> store) {}
 
   private sealed interface State {}
 
@@ -86,6 +104,7 @@ public final class Call implements Applicant {
     this.request = request;
     this.carrier = carrier;
     this.model = run.name(request.model());
+    this.breaker = run.throttle.breaker(run.bounded(request.route().name()));
     this.prices = run.pricing.of(request.route(), model, model);
     Dialect dialect = request.operation().dialect();
     this.bounds = dialect == null ? null : new Bounds(dialect, request.body(), prices);
@@ -101,11 +120,28 @@ public final class Call implements Applicant {
     if (refusal == null && run.admission.caps().hard() && run.admission.caps().needMetering()) {
       refusal = HardCap.unbounded(request, prices);
     }
-    if (refusal == null) {
-      run.admission.apply(this);
-    } else {
+    if (refusal != null) {
       refused(refusal);
+    } else if (carrier.replay(breaker.state())) {
+      state = new Settled();
+    } else {
+      run.admission.apply(this);
     }
+  }
+
+  @Override
+  public @Nullable Refusal lastCheck() {
+    return run.throttle.pass(breaker, this);
+  }
+
+  /** Tells the upstream's breaker what this call has shown. */
+  public void report(Breaker.Outcome outcome) {
+    breaker.report(this, outcome);
+  }
+
+  /** The id that its events share, once it is admitted. */
+  public long id() {
+    return state instanceof Forwarded call ? call.id() : 0;
   }
 
   /** How its answers are read; null if they cannot be. */
@@ -278,21 +314,45 @@ public final class Call implements Applicant {
     }
     ModelResponse.Guess guess =
         reading.doubt() == null ? null : new ModelResponse.Guess(reading.doubt(), hold.usd());
-    run.journal.append(
-        new ModelResponse(
-            request.route().name(),
-            served,
-            priced.bill(),
-            priced.cost(),
-            run.admission.spent().usd().plus(priced.cost()),
-            guess,
-            extras));
+    // An answer to a lowered limit is not the answer to the agent's own request.
+    Keeper keeper = guess == null && limit == bounds.limit() ? delivery.keeper() : null;
+    if (keeper != null) {
+      extras.put("cache", Json.object().put("key", keeper.key()).put("stored", true));
+    }
+    Journal.Position position =
+        run.journal.append(
+            new ModelResponse(
+                request.route().name(),
+                served,
+                priced.bill(),
+                priced.cost(),
+                run.admission.spent().usd().plus(priced.cost()),
+                guess,
+                extras));
+    if (keeper != null) {
+      keeper.store().accept(hit(position, served, priced.bill(), call.streaming()));
+    }
     Caps caps = run.admission.caps();
     if ((caps.maxUsd() != null && cost.usd().exceeds(hold.usd()))
         || (caps.maxTokens() != null && cost.tokens() > hold.tokens())) {
       run.overran(model, cost);
     }
     settle(cost);
+  }
+
+  private JsonObject hit(Journal.Position origin, String served, Bill bill, boolean streaming) {
+    JsonObject hit =
+        Json.object()
+            .put("avoided_cost_usd", run.pricing.costAgain(bill).spelled())
+            .put("model", served)
+            .put("origin", Json.object().put("hash", origin.hash()).put("seq", origin.seq()))
+            .put("provider", request.route().name())
+            .put("requested_model", model)
+            .put("streaming", streaming)
+            .put("usage", bill.usage().toJson())
+            .put("usage_source", "reported");
+    bill.describe(hit);
+    return hit;
   }
 
   private Pricing.Priced price(Forwarded call, Reading reading, String served, Usage usage) {
@@ -336,6 +396,7 @@ public final class Call implements Applicant {
   }
 
   private void settle(Spend cost) {
+    report(Breaker.Outcome.UNKNOWN);
     state = new Settled();
     run.admission.settle(hold, cost);
   }

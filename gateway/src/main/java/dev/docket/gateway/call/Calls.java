@@ -4,6 +4,7 @@ import dev.docket.gateway.admission.Admission;
 import dev.docket.gateway.admission.ModelRules;
 import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.admission.Spend;
+import dev.docket.gateway.admission.Throttle;
 import dev.docket.gateway.dialect.Reading;
 import dev.docket.gateway.dialect.RequestBody;
 import dev.docket.ledger.chain.Journal;
@@ -35,6 +36,7 @@ public final class Calls {
   final Map<String, Call> background = new LinkedHashMap<>();
 
   final Admission admission;
+  final Throttle throttle;
   final Pricing pricing;
   final Journal journal;
   final Secrets secrets;
@@ -50,12 +52,14 @@ public final class Calls {
 
   public Calls(
       Admission admission,
+      Throttle throttle,
       ModelRules rules,
       Pricing pricing,
       Journal journal,
       Secrets secrets,
       boolean recordBodies) {
     this.admission = admission;
+    this.throttle = throttle;
     this.rules = rules;
     this.pricing = pricing;
     this.journal = journal;

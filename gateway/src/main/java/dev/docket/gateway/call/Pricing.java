@@ -1,5 +1,7 @@
 package dev.docket.gateway.call;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.gateway.admission.ModelRules;
 import dev.docket.gateway.provider.Provider;
 import dev.docket.gateway.provider.Route;
@@ -8,6 +10,7 @@ import dev.docket.ledger.price.Bill;
 import dev.docket.ledger.price.ModelPrices;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.PriceTable;
+import dev.docket.ledger.price.Rates;
 import dev.docket.ledger.price.Service;
 import dev.docket.ledger.price.Tariff;
 import dev.docket.ledger.price.Usage;
@@ -27,6 +30,8 @@ public final class Pricing {
   private final Journal journal;
   private final Clock clock;
   private final Map<Key, ModelPrices> found = new HashMap<>();
+
+  private final Map<Long, Rates> recorded = new HashMap<>();
 
   private record Key(String route, String requested, String model) {}
 
@@ -81,6 +86,14 @@ public final class Pricing {
   /** Prices a usage at one tariff, which is recorded if it is new. */
   public Priced price(ModelPrices prices, Instant at, Service service, Usage usage) {
     Tariff tariff = prices.tariff(at, service, usage.input());
-    return new Priced(new Bill(usage, journal.tariffId(tariff)), tariff.rates().cost(usage));
+    long id = journal.tariffId(tariff);
+    recorded.put(id, tariff.rates());
+    return new Priced(new Bill(usage, id), tariff.rates().cost(usage));
+  }
+
+  /** What a call that was just priced would cost a second time. */
+  Money costAgain(Bill bill) {
+    return new Bill(bill.usage().repeated(), bill.tariff(), bill.parts(), bill.stated())
+        .cost(id -> requireNonNull(recorded.get(id)));
   }
 }

@@ -242,6 +242,15 @@ public final class RequestBody {
     return new RequestBody(edited.array(), 0, edited.capacity());
   }
 
+  /**
+   * All of it, as a value.
+   *
+   * @throws MalformedJsonException if it is not strictly JSON
+   */
+  public Json parse() {
+    return JsonReader.parse(bytes, offset, length);
+  }
+
   public ByteBuffer bytes() {
     return ByteBuffer.wrap(bytes, offset, length);
   }

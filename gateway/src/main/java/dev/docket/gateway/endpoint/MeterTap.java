@@ -2,6 +2,7 @@ package dev.docket.gateway.endpoint;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.docket.gateway.admission.Breaker;
 import dev.docket.gateway.call.Call;
 import dev.docket.gateway.dialect.Dialect;
 import dev.docket.gateway.dialect.Meter;
@@ -25,6 +26,7 @@ final class MeterTap implements Tap {
   private final @Nullable Dialect dialect;
   private final boolean hideUsageEvent;
   private final ModelEndpoint endpoint;
+  private final @Nullable CacheFill fill;
   private @Nullable Long status;
   private @Nullable Meter meter;
   private @Nullable Decoder decoder;
@@ -32,7 +34,13 @@ final class MeterTap implements Tap {
   private boolean billed;
   private long bytes;
 
-  MeterTap(Call call, @Nullable Dialect dialect, boolean hideUsageEvent, ModelEndpoint endpoint) {
+  MeterTap(
+      Call call,
+      @Nullable Dialect dialect,
+      boolean hideUsageEvent,
+      ModelEndpoint endpoint,
+      @Nullable CacheFill fill) {
+    this.fill = fill;
     this.call = call;
     this.dialect = dialect;
     this.hideUsageEvent = hideUsageEvent;
@@ -43,6 +51,7 @@ final class MeterTap implements Tap {
   public void head(HttpResponse head) {
     HttpHeaders headers = head.headers();
     status = (long) head.status().code();
+    call.report(status >= 500 ? Breaker.Outcome.FAILED : Breaker.Outcome.HEALTHY);
     if (head.status().codeClass() != HttpStatusClass.SUCCESS) {
       // The provider's message is not recorded: it can quote the key or the prompt.
       call.failed(status, "http_error", "the provider answered HTTP " + status);
@@ -64,6 +73,9 @@ final class MeterTap implements Tap {
       if (filtering) {
         headers.remove(HttpHeaderNames.CONTENT_LENGTH).remove(HttpHeaderNames.CONTENT_ENCODING);
       }
+      if (fill != null) {
+        fill.head(head);
+      }
     }
   }
 
@@ -77,15 +89,19 @@ final class MeterTap implements Tap {
     if (last) {
       meter.endOfBody();
     }
+    ByteBuf passed = piece;
+    if (filtering) {
+      piece.release();
+      passed = Unpooled.wrappedBuffer(meter.takeFiltered());
+    }
+    if (fill != null) {
+      fill.add(passed);
+    }
     if (meter.sawEnd()) {
       // A client acts on a stream's last event without waiting for the body to end.
       bill(null);
     }
-    if (!filtering) {
-      return piece;
-    }
-    piece.release();
-    return Unpooled.wrappedBuffer(meter.takeFiltered());
+    return passed;
   }
 
   @Override
@@ -104,6 +120,7 @@ final class MeterTap implements Tap {
 
   @Override
   public Reply failed(Failure failure) {
+    call.report(billed ? Breaker.Outcome.UNKNOWN : Breaker.Outcome.FAILED);
     if (status != null || failure.kind() == Failure.Kind.STALLED) {
       end(
           failure.kind() == Failure.Kind.STALLED
@@ -139,7 +156,7 @@ final class MeterTap implements Tap {
       billed = true;
       call.answered(
           meter == null ? Reading.none(requireNonNullElse(cut, "no answer came")) : meter.read(cut),
-          new Call.Delivery(status, bytes));
+          new Call.Delivery(status, bytes, fill == null || cut != null ? null : fill.keeper()));
     }
   }
 }

@@ -3,10 +3,12 @@ package dev.docket.gateway.endpoint;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.gateway.admission.Refusal;
+import dev.docket.gateway.cache.ResponseCache;
 import dev.docket.gateway.call.Call;
 import dev.docket.gateway.call.CallRequest;
 import dev.docket.gateway.dialect.Operation;
 import dev.docket.gateway.dialect.RequestBody;
+import dev.docket.gateway.fault.Fault;
 import dev.docket.gateway.net.Channels;
 import dev.docket.gateway.provider.Route;
 import dev.docket.gateway.relay.Decoder;
@@ -15,11 +17,16 @@ import dev.docket.gateway.server.Reply;
 import dev.docket.ledger.text.BadInputException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
-import java.io.IOException;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one billable call over one HTTP exchange. */
@@ -33,6 +40,7 @@ final class ModelExchange implements Call.Carrier {
   private final String path;
   private final Operation operation;
   private @Nullable Call call;
+  private @Nullable String cacheKey;
   private Runnable cancelWait = () -> {};
 
   ModelExchange(
@@ -47,15 +55,9 @@ final class ModelExchange implements Call.Carrier {
 
   void start() {
     Route route = endpoint.route();
-    IOException unwritable = services.commits().failure();
-    if (unwritable != null) {
-      exchange.reply(
-          reply(
-              Refusal.passing(
-                  "evidence",
-                  "the ledger cannot be written ("
-                      + BadInputException.cause(unwritable)
-                      + "), and no call goes out unrecorded")));
+    Refusal unrecordable = services.guard().refusal();
+    if (unrecordable != null) {
+      exchange.reply(reply(unrecordable));
       return;
     }
     RequestBody body;
@@ -72,6 +74,10 @@ final class ModelExchange implements Call.Carrier {
       return;
     }
     HttpRequest head = exchange.request();
+    if (services.cache() != null && operation.dialect() != null) {
+      cacheKey =
+          services.cache().key(route.origin(target) + route.target(target), head.headers(), body);
+    }
     Call started =
         new Call(
             services.calls(),
@@ -100,8 +106,45 @@ final class ModelExchange implements Call.Carrier {
   }
 
   @Override
+  public boolean replay(String circuitState) {
+    ResponseCache.Answer cached =
+        cacheKey == null ? null : requireNonNull(services.cache()).replay(cacheKey, circuitState);
+    if (cached == null) {
+      return false;
+    }
+    FullHttpResponse answer =
+        new DefaultFullHttpResponse(
+            HttpVersion.HTTP_1_1,
+            HttpResponseStatus.valueOf(cached.status()),
+            Unpooled.wrappedBuffer(cached.body()));
+    answer
+        .headers()
+        .set(HttpHeaderNames.CONTENT_TYPE, cached.contentType())
+        .setInt(HttpHeaderNames.CONTENT_LENGTH, cached.body().length)
+        .set("x-docket-cache", "hit");
+    services.commits().then(() -> exchange.send(answer));
+    return true;
+  }
+
+  @Override
   public void send(@Nullable RequestBody edited, boolean hideUsageEvent) {
     cancelWait.run();
+    Call admitted = requireNonNull(call);
+    Map<Fault.Kind, Fault> faults =
+        services.faults() == null ? Map.of() : services.faults().draw(admitted.id());
+    if (faults.isEmpty()) {
+      forward(
+          edited,
+          hideUsageEvent,
+          cacheKey == null ? null : new CacheFill(requireNonNull(services.cache()), cacheKey));
+    } else {
+      new Sabotage(faults, exchange, admitted, endpoint)
+          .strike(() -> forward(edited, hideUsageEvent, null));
+    }
+  }
+
+  private void forward(
+      @Nullable RequestBody edited, boolean hideUsageEvent, @Nullable CacheFill fill) {
     HttpHeaders headers = exchange.request().headers();
     if (headers.contains("chatgpt-account-id")
         || headers.get("anthropic-beta", "").contains("oauth-")
@@ -109,7 +152,11 @@ final class ModelExchange implements Call.Carrier {
       services.calls().underSubscription();
     }
     String offered = headers.get(HttpHeaderNames.ACCEPT_ENCODING);
-    if (offered != null && !offered.equals("gzip") && !Hazards.isSigned(exchange.request())) {
+    if (fill != null && !Hazards.isSigned(exchange.request())) {
+      headers.set(HttpHeaderNames.ACCEPT_ENCODING, HttpHeaderValues.IDENTITY);
+    } else if (offered != null
+        && !offered.equals("gzip")
+        && !Hazards.isSigned(exchange.request())) {
       headers.set(HttpHeaderNames.ACCEPT_ENCODING, Decoder.acceptable(offered));
     }
     if (edited != null) {
@@ -121,7 +168,7 @@ final class ModelExchange implements Call.Carrier {
         exchange,
         target,
         body,
-        new MeterTap(requireNonNull(call), operation.dialect(), hideUsageEvent, endpoint));
+        new MeterTap(requireNonNull(call), operation.dialect(), hideUsageEvent, endpoint, fill));
   }
 
   @Override

@@ -33,10 +33,9 @@ public final class RecordingEndpoint implements Endpoint {
 
   @Override
   public void serve(Exchange exchange, String target) {
-    if (services.commits().failure() != null) {
-      exchange.reply(
-          Reply.refusal(
-              ErrorShape.OPENAI, Refusal.passing("evidence", "the ledger cannot be written")));
+    Refusal unrecordable = services.guard().refusal();
+    if (unrecordable != null) {
+      exchange.reply(Reply.refusal(ErrorShape.OPENAI, unrecordable));
       return;
     }
     Reply reply = record(exchange, target.split("\\?", -1)[0]);

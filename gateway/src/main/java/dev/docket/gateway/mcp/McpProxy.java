@@ -53,7 +53,7 @@ public final class McpProxy implements Endpoint {
             settings.rules(),
             admission,
             services.journal(),
-            () -> services.commits().failure() != null,
+            () -> services.guard().refusal() != null,
             services.secrets(),
             settings.user(),
             recordBodies);

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ public final class Commits {
   private final Journal journal;
   private final EventLoop loop;
   private final @Nullable Executor syncer;
+  private final Consumer<@Nullable IOException> observer;
   private List<Runnable> waiting = new ArrayList<>();
   private boolean scheduled;
   private volatile @Nullable IOException failure;
@@ -30,8 +32,11 @@ public final class Commits {
    * Commits to a journal.
    *
    * @param sync whether to wait for the disk as well
+   * @param observer hears of each attempt to write: its failure, or null
    */
-  public Commits(Journal journal, EventLoop loop, boolean sync) {
+  public Commits(
+      Journal journal, EventLoop loop, boolean sync, Consumer<@Nullable IOException> observer) {
+    this.observer = observer;
     this.journal = journal;
     this.loop = loop;
     this.syncer =
@@ -82,6 +87,7 @@ public final class Commits {
 
   private void finish(List<Runnable> batch, @Nullable IOException outcome) {
     failure = outcome;
+    observer.accept(outcome);
     if (outcome != null) {
       waiting.addAll(0, batch);
       Channels.later(loop, RETRY, this::commit);

@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.gateway.net.Channels;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpObject;
@@ -17,6 +21,11 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One whole request and the means to answer it. It may be used only on the gateway's thread. */
@@ -27,6 +36,7 @@ public final class Exchange {
   private @Nullable ByteBuf body;
   private Runnable onClientGone = () -> {};
   private Runnable onDrained = () -> {};
+  private @Nullable Consumer<HttpObject> diversion;
   private boolean keepAlive;
   private boolean over;
 
@@ -91,6 +101,10 @@ public final class Exchange {
       ReferenceCountUtil.release(part);
       return;
     }
+    if (diversion != null) {
+      diversion.accept(part);
+      return;
+    }
     if (part instanceof HttpResponse head && !keepAlive) {
       head.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
       if (!request.protocolVersion().equals(HttpVersion.HTTP_1_1)) {
@@ -123,6 +137,36 @@ public final class Exchange {
       end();
       Channels.writeAndClose(channel, new DefaultHttpContent(Unpooled.EMPTY_BUFFER));
     }
+  }
+
+  /** Closes the connection with no answer, by a reset if asked. */
+  public void abort(boolean reset) {
+    if (!over) {
+      end();
+      channel.config().setOption(ChannelOption.SO_LINGER, reset ? 0 : -1);
+      Channels.close(channel);
+    }
+  }
+
+  /** Gathers the next answer instead of sending it, and gives its head and body to the receiver. */
+  public void holdBack(BiConsumer<HttpResponse, byte[]> receiver) {
+    List<HttpResponse> heads = new ArrayList<>();
+    ByteArrayOutputStream gathered = new ByteArrayOutputStream();
+    diversion =
+        part -> {
+          if (part instanceof HttpResponse head) {
+            heads.add(
+                new DefaultHttpResponse(head.protocolVersion(), head.status(), head.headers()));
+          }
+          if (part instanceof HttpContent content) {
+            gathered.writeBytes(ByteBufUtil.getBytes(content.content()));
+            content.release();
+          }
+          if (part instanceof LastHttpContent) {
+            diversion = null;
+            receiver.accept(heads.get(0), gathered.toByteArray());
+          }
+        };
   }
 
   void clientGone() {

@@ -78,6 +78,11 @@ public final class Listener {
             new ClientConnection(requireNonNull(router), memory));
   }
 
+  /** How many clients are connected. Call on the gateway's thread. */
+  public int connections() {
+    return clients.size();
+  }
+
   public int port() {
     return ((InetSocketAddress) socket.localAddress()).getPort();
   }

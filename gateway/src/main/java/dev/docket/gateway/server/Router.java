@@ -2,11 +2,14 @@ package dev.docket.gateway.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import java.security.MessageDigest;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a request's token, and picks its endpoint by the first segment after that. */
@@ -16,6 +19,9 @@ public final class Router {
 
   private final byte[] token;
   private final Map<String, Endpoint> endpoints = new ConcurrentSkipListMap<>();
+
+  private final Map<String, Supplier<Reply>> probes = new ConcurrentHashMap<>();
+  private long requests;
 
   public Router(String token) {
     this.token = token.getBytes(UTF_8);
@@ -29,6 +35,20 @@ public final class Router {
   /** What serves a request once its body has arrived; null if it lacks the token. */
   @Nullable Consumer<Exchange> route(HttpRequest head) {
     String uri = head.uri();
+    requests++;
+    if (uri.contains("/docket/")) {
+      Supplier<Reply> probe =
+          probes.get(
+              uri.replaceFirst("\\?.*", "").replace("/" + new String(token, UTF_8) + "/", "/"));
+      if (probe != null) {
+        return exchange ->
+            exchange.reply(
+                isLocal(head)
+                    ? probe.get()
+                    : Reply.error(
+                        403, "origin", "this path answers no web page, and only a loopback Host"));
+      }
+    }
     int start = skipSlashes(uri, 0);
     int end = endOfSegment(uri, start);
     String header = head.headers().get(TOKEN_HEADER);
@@ -52,6 +72,24 @@ public final class Router {
                   "no such route; this run serves " + String.join(", ", endpoints.keySet())));
     }
     return exchange -> endpoint.serve(exchange, target);
+  }
+
+  /** Serves a path without the token, to programs on this machine. */
+  public void expose(String path, Supplier<Reply> probe) {
+    probes.put(path, probe);
+  }
+
+  public long requests() {
+    return requests;
+  }
+
+  /** A page can reach loopback, and by rebinding its own name even read the answer. */
+  private static boolean isLocal(HttpRequest head) {
+    return !head.headers().contains(HttpHeaderNames.ORIGIN)
+        && !head.headers().get("sec-fetch-site", "none").endsWith("site")
+        && head.headers()
+            .get(HttpHeaderNames.HOST, "localhost")
+            .matches("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
   }
 
   private boolean isToken(String candidate) {

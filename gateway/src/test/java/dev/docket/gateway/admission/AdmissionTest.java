@@ -2,11 +2,9 @@ package dev.docket.gateway.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.docket.ledger.chain.Journal;
+import dev.docket.gateway.RecordedJournal;
 import dev.docket.ledger.event.CapExceeded;
-import dev.docket.ledger.event.Event;
 import dev.docket.ledger.price.Money;
-import dev.docket.ledger.price.Tariff;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,41 +14,9 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
 
 class AdmissionTest {
-  /** Keeps the types of the events. */
-  private static final class Recorded implements Journal {
-    final List<String> types = new ArrayList<>();
-
-    @Override
-    public Position append(Event event) {
-      types.add(event.type());
-      return new Position(types.size(), "");
-    }
-
-    @Override
-    public long tariffId(Tariff tariff) {
-      return 0;
-    }
-
-    @Override
-    public void flush() {}
-
-    @Override
-    public void sync() {}
-
-    @Override
-    public long events() {
-      return types.size();
-    }
-
-    @Override
-    public long bytes() {
-      return 0;
-    }
-  }
-
   private static final class Simulation {
     final Random random;
-    final Recorded journal = new Recorded();
+    final RecordedJournal journal = new RecordedJournal();
     final Admission admission;
     final List<Caller> flying = new ArrayList<>();
     final List<Integer> order = new ArrayList<>();

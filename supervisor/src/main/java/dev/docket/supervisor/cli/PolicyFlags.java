@@ -1,30 +1,14 @@
 package dev.docket.supervisor.cli;
 
 import dev.docket.ledger.json.Json;
-import dev.docket.supervisor.policy.Key;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.Kind;
-import dev.docket.supervisor.policy.Policy;
 import java.math.BigDecimal;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-/**
- * The flags that set policy keys. Each goes through its key, so flags and files follow one rule.
- */
-final class PolicyFlags {
-  @Spec(Spec.Target.MIXEE)
-  private @Nullable CommandSpec command;
-
-  private Policy policy = Policy.DEFAULT;
-
-  Policy policy() {
-    return policy;
-  }
-
+/** The flags for the caps, the models and the files. */
+final class PolicyFlags extends KeySetter {
   @Option(names = "--max-usd", paramLabel = "AMOUNT", order = 10, description = "Dollar cap.")
   void maxUsd(String value) {
     set("--max-usd", Keys.MAX_USD, Json.of(value));
@@ -120,9 +104,5 @@ final class PolicyFlags {
       description = "Take a snapshot, and put the files back if a cap is crossed.")
   void rollbackOnBreach(boolean on) {
     set("--rollback-on-breach", Keys.ROLLBACK_ON_BREACH, Json.of(on));
-  }
-
-  private void set(String flag, Key<?> key, Json value) {
-    policy = Flags.parse(command, flag, () -> policy.with(key, value));
   }
 }

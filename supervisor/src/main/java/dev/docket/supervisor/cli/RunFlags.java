@@ -37,6 +37,7 @@ final class RunFlags {
   private @Nullable Path policyFile;
 
   @Mixin private PolicyFlags overrides = new PolicyFlags();
+  @Mixin private ResilienceFlags resilience = new ResilienceFlags();
   @Mixin DirectoryFlag directory = new DirectoryFlag();
   @Mixin private KeyFlags keys = new KeyFlags();
 
@@ -100,7 +101,8 @@ final class RunFlags {
   Policy policy() {
     Policy policy =
         (policyFile == null ? Policy.DEFAULT : PolicyFile.load(policyFile))
-            .overriddenBy(overrides.policy());
+            .overriddenBy(overrides.policy())
+            .overriddenBy(resilience.policy());
     policy.check();
     return policy;
   }

@@ -116,6 +116,10 @@ public final class Keys {
           Key.extra(
               "resilience", "upstream_timeout_seconds", Kind.POSITIVE, BigDecimal.valueOf(1800)));
 
+  public static final Key<String> FAULTS =
+      add(Key.extra("chaos", "faults", ResilienceSettings.FAULTS, null));
+  public static final Key<Long> FAULT_SEED = add(Key.extra("chaos", "seed", Kind.count(0), null));
+
   private Keys() {}
 
   private static <T> Key<T> add(Key<T> key) {

@@ -2,7 +2,6 @@ package dev.docket.supervisor.run;
 
 import dev.docket.gateway.Gateway;
 import dev.docket.gateway.GatewaySettings;
-import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.admission.ModelRules;
 import dev.docket.gateway.mcp.McpProxy;
 import dev.docket.gateway.mcp.McpServerSpec;
@@ -25,6 +24,7 @@ import dev.docket.ledger.text.Secrets;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.McpKinds;
 import dev.docket.supervisor.policy.Policy;
+import dev.docket.supervisor.policy.ResilienceSettings;
 import dev.docket.supervisor.process.McpProcesses;
 import dev.docket.supervisor.process.ProcessTree;
 import dev.docket.supervisor.workspace.Site;
@@ -88,6 +88,7 @@ public final class Run {
             token(),
             routes,
             policy.caps(),
+            ResilienceSettings.of(policy),
             new ModelRules(policy.globs(Keys.MODELS_ALLOW), policy.globs(Keys.MODELS_DENY)),
             options.prices(),
             policy.globs(Keys.MODELS_FREE),
@@ -100,7 +101,7 @@ public final class Run {
     this.segment = Segment.create(options.directory(), clock);
     introduce(secrets.maskArguments(argv));
     workspace.begin(journal());
-    gateway.open(journal(), clock);
+    gateway.open(journal(), clock, this::sessionId, options.directory().root());
     serveTools(mcpServers);
     watchWallClock();
   }
@@ -225,14 +226,7 @@ public final class Run {
 
   /** Completes when a cap is crossed at which the policy stops the run's processes. */
   CompletableFuture<Boolean> mustStop() {
-    boolean kill = options.policy().caps().kill();
-    return gateway
-        .breach()
-        .thenCompose(
-            cap ->
-                kill || cap.equals(Caps.WALL)
-                    ? CompletableFuture.completedFuture(true)
-                    : new CompletableFuture<>());
+    return gateway.stopped().thenApply(cap -> true);
   }
 
   void discloseSurvivors(ProcessTree tree) {

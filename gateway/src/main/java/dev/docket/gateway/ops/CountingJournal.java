@@ -1,0 +1,54 @@
+package dev.docket.gateway.ops;
+
+import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.event.Event;
+import dev.docket.ledger.price.Tariff;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** A journal that also counts its events by type, for the metrics. */
+public final class CountingJournal implements Journal {
+  private final Journal journal;
+  private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
+
+  public CountingJournal(Journal journal) {
+    this.journal = journal;
+  }
+
+  long count(String type) {
+    return counts.getOrDefault(type, new LongAdder()).sum();
+  }
+
+  @Override
+  public Position append(Event event) {
+    counts.computeIfAbsent(event.type(), type -> new LongAdder()).increment();
+    return journal.append(event);
+  }
+
+  @Override
+  public long tariffId(Tariff tariff) {
+    return journal.tariffId(tariff);
+  }
+
+  @Override
+  public void flush() throws IOException {
+    journal.flush();
+  }
+
+  @Override
+  public void sync() throws IOException {
+    journal.sync();
+  }
+
+  @Override
+  public long events() {
+    return journal.events();
+  }
+
+  @Override
+  public long bytes() {
+    return journal.bytes();
+  }
+}
