@@ -102,7 +102,7 @@ public final class Gateway implements AutoCloseable {
             admission,
             throttle,
             guard)
-        .mount(router, listener::connections);
+        .mount(router, listener);
     Services parts =
         new Services(
             calls,

@@ -5,6 +5,7 @@ import dev.docket.gateway.admission.Breaker;
 import dev.docket.gateway.admission.LedgerGuard;
 import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.admission.Throttle;
+import dev.docket.gateway.server.Listener;
 import dev.docket.gateway.server.Reply;
 import dev.docket.gateway.server.Router;
 import dev.docket.ledger.event.ModelDenied;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -57,10 +57,10 @@ public final class Probes {
   }
 
   /** Serves the three paths on a router. */
-  public void mount(Router router, IntSupplier connections) {
+  public void mount(Router router, Listener listener) {
     router.expose("/docket/healthz", this::health);
     router.expose("/docket/readyz", this::readiness);
-    router.expose("/docket/metrics", () -> metrics(router.requests(), connections.getAsInt()));
+    router.expose("/docket/metrics", () -> metrics(router.requests(), listener));
   }
 
   private Reply health() {
@@ -98,7 +98,7 @@ public final class Probes {
         : Reply.json(503, body.put("reason", String.join("; ", reasons)));
   }
 
-  private Reply metrics(long requests, int connections) {
+  private Reply metrics(long requests, Listener listener) {
     StringBuilder text = new StringBuilder();
     metric(text, "boundary_requests_total", "Requests that reached the gateway.", requests);
     metric(text, "model_calls_total", "Billed model calls.", journal.count(ModelResponse.TYPE));
@@ -131,7 +131,8 @@ public final class Probes {
         "Dollars held by calls in flight.",
         admission.held().usd().usd().toPlainString());
     metric(text, "calls_unsettled", "Calls that wait or are in flight.", admission.unsettled());
-    metric(text, "connections", "Open connections from clients.", connections);
+    metric(text, "connections", "Open connections from clients.", listener.connections());
+    metric(text, "request_bytes", "Request bodies in memory.", listener.bodyBytes());
     int worst =
         throttle.breakers().values().stream()
             .mapToInt(breaker -> BREAKER_STATES.getOrDefault(breaker.state(), 0))

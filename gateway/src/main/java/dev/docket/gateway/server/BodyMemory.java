@@ -14,6 +14,10 @@ final class BodyMemory {
     return fits;
   }
 
+  long held() {
+    return held;
+  }
+
   void give(int bytes) {
     held -= bytes;
   }

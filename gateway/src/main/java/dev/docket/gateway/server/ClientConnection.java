@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers each request of one connection, and serves them one at a time, in order. */
 final class ClientConnection extends ChannelInboundHandlerAdapter {
-  private static final int FIRST_ALLOCATION = 1 << 20;
+  /** Room for a body follows the bytes that have come, not the length that was declared. */
+  private static final int ROOM_AHEAD = 16;
+
   private static final Duration LINGER = Duration.ofSeconds(5);
 
   private final Router router;
@@ -110,10 +112,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
       reject(tooLarge());
     } else {
       state =
-          new Receiving(
-              head,
-              handler,
-              channel().alloc().heapBuffer((int) Math.min(length, FIRST_ALLOCATION)));
+          new Receiving(head, handler, channel().alloc().heapBuffer((int) Math.min(length, 4096)));
       if (HttpUtil.is100ContinueExpected(head)) {
         Channels.write(
             channel(),
@@ -133,7 +132,18 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
               ErrorShape.OPENAI,
               Refusal.passing("overloaded", "256 MiB of requests are already waiting")));
     } else {
-      request.body().writeBytes(content.content());
+      ByteBuf body = request.body();
+      long needed = (long) body.writerIndex() + size;
+      if (needed > body.capacity()) {
+        body.capacity(
+            (int)
+                Math.max(
+                    needed,
+                    Math.min(
+                        needed * ROOM_AHEAD,
+                        HttpUtil.getContentLength(request.head(), needed * 2))));
+      }
+      body.writeBytes(content.content());
       if (content instanceof LastHttpContent) {
         Exchange exchange = new Exchange(this, channel(), request.head(), request.body());
         state = new Serving(exchange);

@@ -83,6 +83,11 @@ public final class Listener {
     return clients.size();
   }
 
+  /** How many bytes of requests are in memory. Call on the gateway's thread. */
+  public long bodyBytes() {
+    return memory.held();
+  }
+
   public int port() {
     return ((InetSocketAddress) socket.localAddress()).getPort();
   }

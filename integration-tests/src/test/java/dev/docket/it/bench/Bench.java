@@ -2,11 +2,13 @@ package dev.docket.it.bench;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
+import dev.docket.it.harness.Await;
 import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Running;
 import dev.docket.it.harness.Sandbox;
 import dev.docket.supervisor.drill.Scratch;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +71,22 @@ public final class Bench {
             Sandbox.read(Path.of("/proc", Long.toString(process.pid()), "status"))
                 .replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1"))
         / 1024;
+  }
+
+  /**
+   * A process's peak resident memory over its whole life, in MiB. It waits for the process to end.
+   */
+  public static double peakUntilExit(ProcessHandle process) {
+    double peak = 0;
+    try {
+      while (process.isAlive()) {
+        peak = peakMib(process);
+        Await.pause(20);
+      }
+    } catch (UncheckedIOException | NumberFormatException e) {
+      // It ended between the two looks.
+    }
+    return peak;
   }
 
   @FormatMethod

@@ -119,6 +119,28 @@ public final class LedgerFile implements Closeable {
     return aside;
   }
 
+  /** A copy of it in another place, for when this one takes no more. */
+  LedgerFile copyTo(Path other, Home otherHome) throws IOException {
+    otherHome.prepare();
+    FileChannel fresh = PrivateFiles.open(other, StandardOpenOption.CREATE_NEW);
+    try {
+      copy(shadow, fresh);
+      LedgerFile moved = new LedgerFile(other, otherHome, fresh);
+      fresh.lock(LOCK_OFFSET, 1, false);
+      return moved;
+    } catch (IOException e) {
+      fresh.close();
+      Files.delete(other);
+      throw e;
+    }
+  }
+
+  /** Closes it and removes it, once a copy elsewhere has taken its place or has failed to. */
+  void discard() throws IOException {
+    close();
+    Files.deleteIfExists(path);
+  }
+
   long size() {
     return size;
   }

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /**
  * The one writer of a ledger. A background thread syncs it, and puts it back if it is disturbed.
@@ -26,7 +27,7 @@ public final class LedgerWriter implements Journal, Closeable {
   private static final long SYNC_MILLIS = 10;
   private static final int SYNCS_PER_INSPECTION = 10;
 
-  private final LedgerFile file;
+  private volatile LedgerFile file;
   private final Clock clock;
   private final Link link = new Link();
   private final Canonical pending = new Canonical();
@@ -130,6 +131,26 @@ public final class LedgerWriter implements Journal, Closeable {
     inspect(true);
   }
 
+  /** Goes on in another place, with all that is pending. If that fails too, nothing has changed. */
+  public synchronized void moveTo(Path path, LedgerFile.Home home) throws IOException {
+    LedgerFile old = file;
+    file = old.copyTo(path, home);
+    try {
+      flush();
+      sync();
+    } catch (IOException e) {
+      file.discard();
+      file = old;
+      throw e;
+    }
+    old.discard();
+  }
+
+  /** How many events have not reached the operating system. */
+  public synchronized long unwritten() {
+    return IntStream.range(0, pending.length()).filter(i -> pending.bytes()[i] == '\n').count();
+  }
+
   private synchronized void inspect(boolean everyByte) throws IOException {
     LedgerFile.Damage damage = file.repair(everyByte);
     if (damage == LedgerFile.Damage.DELETED) {
@@ -167,7 +188,8 @@ public final class LedgerWriter implements Journal, Closeable {
   @Override
   public void close() throws IOException {
     closing.countDown();
-    try (file) {
+    LedgerFile last = file;
+    try (last) {
       keeper.join();
       flush();
       sync();

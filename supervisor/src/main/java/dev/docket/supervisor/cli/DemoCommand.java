@@ -30,6 +30,9 @@ final class DemoCommand implements Callable<Integer> {
   @Option(names = "--tamper", description = "Then change one byte of the ledger, and verify again.")
   private boolean tamper;
 
+  @Option(names = "--cache", description = "Let the response cache answer the first 25 repeats.")
+  private boolean cache;
+
   @Option(names = "--keep", description = "Leave the workspace on disk.")
   private boolean keep;
 
@@ -41,7 +44,8 @@ final class DemoCommand implements Callable<Integer> {
     Policy policy =
         Flags.parse(command, "--max-usd", () -> Policy.DEFAULT.with(Keys.MAX_USD, Json.of(maxUsd)));
     try (Scratch scratch = new Scratch(keep)) {
-      Demo demo = Demo.run(scratch, policy, tamper);
+      Demo demo =
+          Demo.run(scratch, cache ? policy.with(Keys.CACHE_MAX_HITS, Json.of(25)) : policy, tamper);
       if (json) {
         JsonObject kept =
             Json.object()

@@ -46,6 +46,11 @@ public final class Docket {
     COMMANDS.put("init", InitCommand::new);
     COMMANDS.put("prices", PricesCommand::new);
     COMMANDS.put("demo", DemoCommand::new);
+    COMMANDS.put("doctor", DoctorCommand::new);
+    COMMANDS.put("selftest", SelftestCommand::new);
+    COMMANDS.put("chaos", ChaosCommand::new);
+    COMMANDS.put("game-day", GameDayCommand::new);
+    COMMANDS.put("load", LoadCommand::new);
     COMMANDS.put("fake-upstream", FakeUpstreamCommand::new);
     COMMANDS.put("script-agent", ScriptAgentCommand::new);
     COMMANDS.put("side-car", SideCarCommand::new);

@@ -97,10 +97,14 @@ final class RunFlags {
       description = "With always, calls wait until their events are on the disk.")
   private String fsync = "grouped";
 
+  /** What a command sets unless the file or a flag does. */
+  Policy defaults = Policy.DEFAULT;
+
   /** The policy file with the flags laid over it. */
   Policy policy() {
     Policy policy =
-        (policyFile == null ? Policy.DEFAULT : PolicyFile.load(policyFile))
+        defaults
+            .overriddenBy(policyFile == null ? Policy.DEFAULT : PolicyFile.load(policyFile))
             .overriddenBy(overrides.policy())
             .overriddenBy(resilience.policy());
     policy.check();

@@ -1,6 +1,5 @@
 package dev.docket.supervisor.cli;
 
-import dev.docket.ledger.json.JsonText;
 import dev.docket.supervisor.drill.ScriptAgent;
 import dev.docket.supervisor.run.ExitCode;
 import java.io.IOException;
@@ -23,7 +22,13 @@ import picocli.CommandLine.Command;
 final class ScriptAgentCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Console.out(JsonText.compact(new ScriptAgent(System.getenv()).run()) + "\n");
+    ScriptAgent agent = new ScriptAgent(System.getenv());
+    if (agent.isIdle()) {
+      // A drill takes the URL, makes the calls, and then sends the code to exit with.
+      Console.out(System.getenv("DOCKET_PROXY_URL") + "\n");
+      return Math.max(0, System.in.read());
+    }
+    Console.out(agent.run().toJson() + "\n");
     return ExitCode.OK;
   }
 }

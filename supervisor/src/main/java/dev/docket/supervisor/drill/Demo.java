@@ -10,11 +10,8 @@ import dev.docket.verify.Report;
 import dev.docket.verify.Trust;
 import dev.docket.verify.Verifier;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Demo(
     Segment.Closed run, long providerCalls, Report verified, @Nullable Report tampered) {
   public static Demo run(Scratch scratch, Policy policy, boolean tamper) throws IOException {
-    FakeUpstream.Script script = new FakeUpstream.Script(1, 12_000, 400, Duration.ZERO, null);
-    try (FakeUpstream provider =
-        new FakeUpstream(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), script)) {
+    try (FakeUpstream provider = FakeUpstream.onLoopback(12_000, 400)) {
       Segment.Closed run =
           scratch.run(policy, provider, "demo", Map.of("DOCKET_AGENT_MODE", "runaway"));
       Report verified = Verifier.verify(run.receiptFile(), Trust.NOTHING);
@@ -62,6 +57,11 @@ public record Demo(
     Json receipt = run.receipt();
     return Json.object()
         .put("breached", receipt.get("session").get("breached"))
+        .put(
+            "cache",
+            receipt.get("cache") instanceof JsonObject cache
+                ? cache.without("by_origin")
+                : Json.ABSENT)
         .put("calls", receipt.get("totals").get("calls"))
         .put("cost_usd", receipt.get("totals").get("cost_usd"))
         .put("docket_number", receipt.get("docket_number"))

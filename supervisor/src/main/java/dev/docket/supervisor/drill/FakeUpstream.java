@@ -48,6 +48,13 @@ public final class FakeUpstream implements AutoCloseable {
     server.start();
   }
 
+  /** One on a free loopback port, whose every answer has this usage. */
+  public static FakeUpstream onLoopback(long inputTokens, long outputTokens) throws IOException {
+    return new FakeUpstream(
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+        new Script(Long.MAX_VALUE, inputTokens, outputTokens, Duration.ZERO, null));
+  }
+
   public String url() {
     InetAddress host = server.getAddress().getAddress();
     return "http://"
@@ -81,7 +88,7 @@ public final class FakeUpstream implements AutoCloseable {
           Stream.of(script.model(), operation.model(), body.model())
               .filter(Objects::nonNull)
               .findFirst()
-              .orElse(ScriptAgent.USUAL_MODEL);
+              .orElse(GatewayClient.USUAL_MODEL);
       String text = "Scripted answer " + Math.min(calls.incrementAndGet(), script.steps()) + ".";
       ScriptedAnswer answer =
           new ScriptedAnswer(path, model, text, script.inputTokens(), script.outputTokens());

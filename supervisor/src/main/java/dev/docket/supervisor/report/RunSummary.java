@@ -102,6 +102,14 @@ public final class RunSummary {
               + Printable.count(model.get("calls").longOr(0), "call")
               + (quota ? "" : ", " + Money.orZero(model.get("cost_usd"))));
     }
+    Json cache = receipt.get("cache");
+    if (cache.exists()) {
+      lines.field(
+          "cache",
+          Printable.count(cache.get("hits").longOr(0), "hit")
+              + (quota ? "" : ", which saved " + Money.orZero(cache.get("saved_usd")))
+              + (cache.get("hits_ceiling_reached").isTrue() ? "; its ceiling was reached" : ""));
+    }
     Json tools = receipt.get("tools");
     if (tools.get("calls").isTruthy() || tools.get("denied").isTruthy()) {
       lines.field(

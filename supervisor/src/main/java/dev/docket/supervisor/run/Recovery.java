@@ -130,7 +130,7 @@ public final class Recovery {
     LedgerWriter ledger = LedgerWriter.resume(file, facts, Clock.systemUTC());
     Segment segment = new Segment(directory, session, number, ledger);
     if (fold.hasEnded()) {
-      return segment.close(null, attester);
+      return segment.close(null, attester, directory);
     }
     if (torn != null) {
       ledger.append(
@@ -145,7 +145,8 @@ public final class Recovery {
       spent = estimate(request, spent, ledger);
     }
     Duration duration = Duration.between(Instant.parse(firstTime), Instant.parse(lastTime));
-    return segment.close(new SessionEnd(null, duration, breached, true, spent, true), attester);
+    return segment.close(
+        new SessionEnd(null, duration, breached, true, spent, true), attester, directory);
   }
 
   private void see(Entry event) {

@@ -46,7 +46,7 @@ public final class Routes {
     return Map.entry(name, BaseUrl.parse(override.substring(equals + 1), "--upstream " + name));
   }
 
-  static Map<String, Route> resolve(
+  public static Map<String, Route> resolve(
       Map<String, BaseUrl> overrides, Map<String, String> environment) {
     Map<String, Route> routes = new TreeMap<>();
     overrides.forEach((name, url) -> routes.put(name, Route.to(Provider.named(name), url, true)));

@@ -269,8 +269,11 @@ public final class Run {
                 interrupted,
                 gateway.spent(),
                 false),
-            options.attester());
-    options.directory().markLatest(segment.docketNumber());
+            options.attester(),
+            DocketDirectory.ofUser(environment));
+    if (segment.isIn(options.directory())) {
+      options.directory().markLatest(segment.docketNumber());
+    }
     return closed;
   }
 }

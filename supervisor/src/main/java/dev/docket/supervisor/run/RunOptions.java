@@ -34,7 +34,7 @@ public record RunOptions(
     boolean recordBodies,
     boolean syncAlways) {
   /** These options, with further upstreams for the routes that no flag has named. */
-  RunOptions withUpstreams(Map<String, BaseUrl> configured) {
+  public RunOptions withUpstreams(Map<String, BaseUrl> configured) {
     Map<String, BaseUrl> all = new TreeMap<>(configured);
     all.putAll(upstreams);
     return with(all, port);

@@ -1,12 +1,14 @@
 package dev.docket.supervisor.run;
 
 import dev.docket.ledger.chain.LedgerWriter;
+import dev.docket.ledger.event.Disclosure;
 import dev.docket.ledger.event.SessionEnd;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptWriter;
 import dev.docket.ledger.signing.Attester;
 import dev.docket.ledger.text.BadInputException;
+import dev.docket.ledger.text.Printable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Segment {
   private static final Random RANDOM = new SecureRandom();
 
-  private final DocketDirectory directory;
+  private DocketDirectory directory;
   private final String sessionId;
   private final String docketNumber;
   private final LedgerWriter ledger;
@@ -91,10 +93,12 @@ public final class Segment {
    * Ends the ledger and derives its receipt.
    *
    * @param end null if the ledger has its last event already
+   * @param spare where the record goes if its own directory takes no more
    */
-  Closed close(@Nullable SessionEnd end, Attester attester) throws IOException {
+  Closed close(@Nullable SessionEnd end, Attester attester, DocketDirectory spare)
+      throws IOException {
     try (ledger) {
-      ledger.flush();
+      flushOrMove(spare);
       ledger.audit();
       if (end != null) {
         ledger.append(end);
@@ -106,5 +110,32 @@ public final class Segment {
         ReceiptWriter.write(directory.ledger(sessionId), ledger.head(), receipt, attester),
         receipt,
         directory.ledger(sessionId));
+  }
+
+  private void flushOrMove(DocketDirectory spare) throws IOException {
+    try {
+      ledger.flush();
+    } catch (IOException full) {
+      String cause = BadInputException.cause(full);
+      long lost = ledger.unwritten();
+      try {
+        ledger.append(
+            new Disclosure(
+                "ledger-moved",
+                "The run ended while its ledger could not be written ("
+                    + cause
+                    + "), so the record was moved to the user's Docket directory."));
+        ledger.moveTo(spare.ledger(sessionId), spare::prepare);
+        directory = spare;
+      } catch (IOException e) {
+        throw new IOException(
+            cause + "; " + Printable.count(lost, "event") + " never reached the disk", e);
+      }
+    }
+  }
+
+  /** Whether the record is still where it began. */
+  boolean isIn(DocketDirectory original) {
+    return directory.equals(original);
   }
 }
