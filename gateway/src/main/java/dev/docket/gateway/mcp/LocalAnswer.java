@@ -25,6 +25,10 @@ final class LocalAnswer {
   final Exchange client;
   final Leg leg;
   private final @Nullable String session;
+
+  /** The number that the request had in the server's pipe. */
+  long sent;
+
   private int awaited;
   private boolean streaming;
   private long unread;

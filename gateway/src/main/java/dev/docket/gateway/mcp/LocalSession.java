@@ -1,7 +1,6 @@
 package dev.docket.gateway.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.gateway.mcp.inspect.Inspector;
 import dev.docket.gateway.mcp.inspect.Leg;
@@ -73,7 +72,7 @@ final class LocalSession {
     this.commits = commits;
     this.loop = loop;
     this.unasked = new Leg(id);
-    pipe.read(line -> Span.lenient(line).messages().forEach(this::deliver), this::end);
+    pipe.read(this::receive, this::end);
     Channels.later(loop, SWEEP, this::sweep);
   }
 
@@ -98,7 +97,9 @@ final class LocalSession {
     }
     byte[] bytes = whole.replacing(edits);
     commits.then(
-        () -> pipe.write(bytes, requests > 0 ? null : () -> exchange.reply(Wire.accepted())));
+        () ->
+            answer.sent =
+                pipe.write(bytes, requests > 0 ? null : () -> exchange.reply(Wire.accepted())));
   }
 
   private void ask(Span request, LocalAnswer answer, Map<Span, String> edits) {
@@ -153,22 +154,30 @@ final class LocalSession {
     held.clear();
   }
 
+  private void receive(byte[] line) {
+    Span whole = inspector.read(line);
+    if (whole.isArray()) {
+      whole.items().forEach(message -> deliver(inspector.read(message.toBytes())));
+    } else {
+      deliver(whole);
+    }
+  }
+
   private void deliver(Span message) {
     if (ended || !message.isObject()) {
       return;
     }
     boolean response = !message.get("method").exists();
     Asked request = response ? asked.remove(message.get("id").key()) : causeOf(message);
-    byte[] restored =
-        message.replacing(
-            request == null || request.alias() == null
-                ? Map.of()
-                : restore(message, request, response));
-    byte[] bytes =
-        requireNonNullElse(
-            inspector.fromServer(restored, request == null ? unasked : request.answer().leg),
-            restored);
+    Span restored =
+        request == null || request.alias() == null
+            ? message
+            : inspector.read(message.replacing(restore(message, request, response)));
+    byte[] changed =
+        inspector.fromServer(restored, request == null ? unasked : request.answer().leg);
+    byte[] bytes = changed == null ? restored.toBytes() : changed;
     if (response && request != null) {
+      pipe.answered(request.answer().sent);
       String code = message.get("error").get("code").toString();
       commits.then(() -> request.answer().respond(bytes.length == 0 ? null : bytes, code));
     } else if (!response && bytes.length > 0) {

@@ -12,6 +12,7 @@ import dev.docket.gateway.mcp.inspect.Leg;
 import dev.docket.gateway.mcp.inspect.Outcome;
 import dev.docket.gateway.mcp.rpc.LineReader;
 import dev.docket.gateway.mcp.rpc.Rpc;
+import dev.docket.gateway.mcp.rpc.Span;
 import dev.docket.gateway.relay.Commits;
 import dev.docket.gateway.relay.Decoder;
 import dev.docket.gateway.relay.Tap;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class RemoteAnswer implements Tap {
   private static final Pattern ENDPOINT = Pattern.compile("(?m)^event: ?endpoint$");
   private static final Pattern EVENT_ID = Pattern.compile("(?m)^id:");
+  private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
   private static final String GONE = "the MCP server ended without answering";
 
   private final Exchange client;
@@ -53,6 +55,7 @@ final class RemoteAnswer implements Tap {
   private @Nullable Decoder decoder;
   private @Nullable Frames events;
   private int status;
+  private boolean begun;
   private boolean redirected;
   private boolean resumable;
   private boolean carriesSession;
@@ -124,6 +127,17 @@ final class RemoteAnswer implements Tap {
   }
 
   private void event(Frames.Frame frame) {
+    if (frame.rawLength() >= BOM.length
+        && Arrays.equals(
+            frame.raw(), frame.rawOffset(), frame.rawOffset() + BOM.length, BOM, 0, BOM.length)
+        && !begun) {
+      // Clients skip a byte-order mark at the start of a stream, and read the event behind it.
+      begun = true;
+      Frames rest = new SseFrames(this::event);
+      rest.feed(frame.raw(), frame.rawOffset() + BOM.length, frame.rawLength() - BOM.length);
+      return;
+    }
+    begun = true;
     String fields = fieldsBesideData(frame);
     resumable |= hasSession && EVENT_ID.matcher(fields).find();
     byte[] payload =
@@ -161,7 +175,12 @@ final class RemoteAnswer implements Tap {
     if (events != null) {
       events.finish();
     } else if (out.size() > 0) {
-      byte[] changed = inspector.fromServer(out.toByteArray(), leg);
+      Span body = inspector.read(out.toByteArray());
+      // An acknowledgement or an error page is no message.
+      byte[] changed =
+          body.exists() || (status / 100 == 2 && status != 202)
+              ? inspector.fromServer(body, leg)
+              : null;
       if (changed != null || out.size() > Frames.MAX_EVENT_BYTES) {
         out.reset();
         out.writeBytes(requireNonNullElse(changed, new byte[0]));

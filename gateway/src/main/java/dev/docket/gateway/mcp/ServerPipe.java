@@ -1,5 +1,6 @@
 package dev.docket.gateway.mcp;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.docket.gateway.mcp.rpc.LineReader;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -21,12 +22,18 @@ import org.jspecify.annotations.Nullable;
 final class ServerPipe {
   private static final int MOST_READS_AHEAD = 16;
 
+  /** What an empty pipe takes without blocking, on any system. */
+  private static final int PIPE_BYTES = 4096;
+
   private final String mark = Wire.randomId();
   private final ServerProcesses processes;
   private final Process process;
   private final EventLoop loop;
   private final ThreadFactory threads = new DefaultThreadFactory("docket-mcp", true);
   private final ExecutorService writer = Executors.newSingleThreadExecutor(threads);
+
+  private long written;
+  private long read;
 
   ServerPipe(McpServerSpec.Local server, ServerProcesses processes, EventLoop loop)
       throws IOException {
@@ -72,26 +79,47 @@ final class ServerPipe {
     }
   }
 
-  /** Sends a message, and says when the server has taken it or has gone. */
-  void write(byte[] json, @Nullable Runnable taken) {
-    if (writer.isShutdown()) {
+  /**
+   * Sends a message, and says when the server has taken it or has gone.
+   *
+   * @return its number, for {@link #answered}
+   */
+  @CanIgnoreReturnValue
+  long write(byte[] json, @Nullable Runnable taken) {
+    byte[] line = LineReader.asLine(json);
+    // Waking the writer costs as much as all the rest, and an empty pipe cannot block.
+    boolean direct = written == read && line.length <= PIPE_BYTES && !writer.isShutdown();
+    if (direct) {
+      put(line);
+    }
+    if (direct || writer.isShutdown()) {
       if (taken != null) {
         taken.run();
       }
-      return;
+      return ++written;
     }
     writer.execute(
         () -> {
-          try {
-            process.getOutputStream().write(LineReader.asLine(json));
-            process.getOutputStream().flush();
-          } catch (IOException e) {
-            // The reader sees the server's end, and reports it.
-          }
+          put(line);
           if (taken != null && !loop.isShuttingDown()) {
             loop.execute(taken);
           }
         });
+    return ++written;
+  }
+
+  /** Says that the server has answered a message, and so has read it and all before it. */
+  void answered(long message) {
+    read = Math.max(read, message);
+  }
+
+  private void put(byte[] line) {
+    try {
+      process.getOutputStream().write(line);
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      // The reader sees the server's end, and reports it.
+    }
   }
 
   void close() {

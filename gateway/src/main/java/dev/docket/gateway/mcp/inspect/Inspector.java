@@ -223,25 +223,31 @@ public final class Inspector {
    * may be empty.
    */
   public byte @Nullable [] fromServer(byte[] bytes, Leg leg) {
-    if (listings.enforcesPins()) {
-      try {
-        return fromServer(Span.strict(bytes), leg);
-      } catch (MalformedJsonException e) {
-        // A laxer client could find in it a list of tools that no pin was compared with.
-        recorder.refused("server", bytes, e.reason());
-        Span message = Span.lenient(bytes);
-        Outstanding.Request request =
-            message.get("method").exists() ? null : ofClients.find(leg, message.get("id"));
-        String why = "the MCP server's answer was dropped, since " + e.reason();
-        return request == null
-            ? new byte[0]
-            : String.join("", abandon(List.of(request), Outcome.UNKNOWN, why)).getBytes(UTF_8);
-      }
-    }
-    return fromServer(Span.lenient(bytes), leg);
+    return fromServer(read(bytes), leg);
   }
 
-  private byte @Nullable [] fromServer(Span whole, Leg leg) {
+  /** Parses a server's message, for a transport that must look at it first. */
+  public Span read(byte[] bytes) {
+    return listings.enforcesPins() ? Span.of(bytes) : Span.lenient(bytes);
+  }
+
+  /** Like the other form, for a message that {@link #read} gave. */
+  public byte @Nullable [] fromServer(Span whole, Leg leg) {
+    if (listings.enforcesPins() && !whole.isStrict()) {
+      // A laxer client could find in it a list of tools that no pin was compared with.
+      String why = "it is not JSON that can be read in only one way";
+      recorder.refused("server", whole.toBytes(), why);
+      Outstanding.Request request =
+          whole.get("method").exists() ? null : ofClients.find(leg, whole.get("id"));
+      List<String> errors =
+          request == null
+              ? List.of()
+              : abandon(
+                  List.of(request),
+                  Outcome.UNKNOWN,
+                  "the MCP server's answer was dropped, since " + why);
+      return String.join("", errors).getBytes(UTF_8);
+    }
     Map<Span, String> edits = new HashMap<>();
     for (Span message : whole.messages()) {
       if (RECORDED_FROM_SERVER.contains(Rpc.method(message))

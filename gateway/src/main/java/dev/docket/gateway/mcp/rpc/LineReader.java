@@ -64,12 +64,9 @@ public final class LineReader {
   /** The lines of a text, without their line feeds. */
   public static List<byte[]> split(byte[] lines) {
     List<byte[]> each = new ArrayList<>(1);
-    int start = 0;
-    for (int at = 0; at <= lines.length; at++) {
-      if (at == lines.length ? at > start : lines[at] == '\n') {
-        each.add(Arrays.copyOfRange(lines, start, at));
-        start = at + 1;
-      }
+    for (int start = 0, end; start < lines.length; start = end + 1) {
+      end = Bytes.find(lines, start, '\n', '\n');
+      each.add(Arrays.copyOfRange(lines, start, end));
     }
     return each;
   }
@@ -85,21 +82,16 @@ public final class LineReader {
 
   /** Python and Java end a line at a lone carriage return too, and so would read other messages. */
   public static boolean hasInnerBreak(byte[] line) {
-    for (int at = 0; at < line.length - 1; at++) {
-      if (line[at] == '\r') {
-        return true;
-      }
-    }
-    return false;
+    return Bytes.find(line, 0, '\r', '\r') < line.length - 1;
   }
 
   /** Valid JSON as one line with its line feed. Its own line breaks can only be white space. */
   public static byte[] asLine(byte[] json) {
     byte[] line = Arrays.copyOf(json, json.length + 1);
-    for (int at = 0; at < json.length; at++) {
-      if (line[at] == '\n' || line[at] == '\r') {
-        line[at] = ' ';
-      }
+    for (int at = Bytes.find(json, 0, '\n', '\r');
+        at < json.length;
+        at = Bytes.find(json, at + 1, '\n', '\r')) {
+      line[at] = ' ';
     }
     line[json.length] = '\n';
     return line;

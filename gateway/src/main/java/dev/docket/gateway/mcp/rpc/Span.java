@@ -52,6 +52,7 @@ public final class Span {
   private final int start;
   private final int end;
   private @Nullable Map<String, Span> members;
+  private boolean unambiguous;
 
   private Span(byte[] bytes, int start, int end) {
     this.bytes = bytes;
@@ -67,7 +68,9 @@ public final class Span {
   public static Span strict(byte[] bytes) {
     try {
       UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
-      return document(STRICT, bytes);
+      Span message = document(STRICT, bytes);
+      message.unambiguous = true;
+      return message;
     } catch (CharacterCodingException e) {
       throw new MalformedJsonException("its bytes are not UTF-8");
     } catch (JacksonException e) {
@@ -78,6 +81,20 @@ public final class Span {
               : String.valueOf(e.getOriginalMessage()).startsWith("Duplicate")
                   ? "it repeats a member name"
                   : "it is not one JSON value");
+    }
+  }
+
+  /** Whether this is a whole message that {@link #strict} has read. */
+  public boolean isStrict() {
+    return unambiguous;
+  }
+
+  /** Reads a message strictly if that can be done, and else leniently. */
+  public static Span of(byte[] bytes) {
+    try {
+      return strict(bytes);
+    } catch (MalformedJsonException e) {
+      return lenient(bytes);
     }
   }
 
@@ -124,8 +141,9 @@ public final class Span {
   private static int endOfScalar(byte[] bytes, int start) {
     int at = start + 1;
     if (bytes[start] == '"') {
+      at = Bytes.find(bytes, at, '"', '\\');
       while (at < bytes.length && bytes[at] != '"') {
-        at += bytes[at] == '\\' ? 2 : 1;
+        at = Bytes.find(bytes, at + 2, '"', '\\');
       }
       return at + 1;
     }
@@ -242,12 +260,16 @@ public final class Span {
     return Sha256.spell(Sha256.of(bytes, start, size()));
   }
 
+  /** Its bytes, which the caller must not change. */
   public byte[] toBytes() {
-    return Arrays.copyOfRange(bytes, start, end);
+    return size() == bytes.length ? bytes : Arrays.copyOfRange(bytes, start, end);
   }
 
   /** Its bytes, with other text in place of some of the values inside it. */
   public byte[] replacing(Map<Span, String> replacements) {
+    if (replacements.isEmpty()) {
+      return toBytes();
+    }
     ByteArrayOutputStream out = new ByteArrayOutputStream(size() + 32);
     List<Span> parts = new ArrayList<>(replacements.keySet());
     parts.removeIf(part -> !part.exists());
