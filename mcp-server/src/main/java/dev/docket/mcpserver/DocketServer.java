@@ -39,7 +39,9 @@ public final class DocketServer {
                 new BudgetTool(run),
                 new NoteTool(run),
                 new ListRunsTool(records),
-                new VerifyTool(records)),
+                new VerifyTool(records),
+                new ExplainTool(records),
+                new CompareTool(records)),
             new JacksonMcpJsonMapper(JsonMapper.shared()));
   }
 

@@ -4,6 +4,7 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptFile;
 import dev.docket.ledger.text.BadInputException;
+import dev.docket.verify.Examined;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,10 @@ public final class Records {
     /** The receipt without its rows. */
     Json summary() throws IOException {
       return ReceiptFile.open(receipt).summary();
+    }
+
+    Examined examine() throws IOException {
+      return Examined.of(receipt, ledger(), false);
     }
 
     @Nullable Path ledger() throws IOException {

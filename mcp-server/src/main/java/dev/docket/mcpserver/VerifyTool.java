@@ -2,8 +2,6 @@ package dev.docket.mcpserver;
 
 import dev.docket.ledger.json.Json;
 import dev.docket.verify.Report;
-import dev.docket.verify.Trust;
-import dev.docket.verify.Verifier;
 import java.io.IOException;
 
 record VerifyTool(Records records) implements Tool {
@@ -32,7 +30,7 @@ record VerifyTool(Records records) implements Tool {
   @Override
   public Json call(Json arguments) throws IOException {
     Records.Stored run = records.find(arguments.get("docket_number").textOr("latest"));
-    Report report = Verifier.verify(run.receipt(), run.ledger(), Trust.NOTHING);
+    Report report = run.examine().report();
     return Json.object()
         .put("docket_number", run.number())
         .put("ok", report.ok())

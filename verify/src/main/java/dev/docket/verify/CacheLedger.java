@@ -41,7 +41,7 @@ final class CacheLedger implements Check {
               event.hash(),
               data.get("cache").get("key").textOr(""),
               Usage.from(data.get("usage")).basic()));
-    } else if (event.is(CacheHits.HIT) && firstOrphan < 0) {
+    } else if (event.is(ModelResponse.REPLAYED) && firstOrphan < 0) {
       CacheHits.Identity hit = CacheHits.Identity.ofHit(data);
       if (!new Stored(hit.originHash(), hit.key(), hit.usage().basic())
           .equals(stored.get(hit.originSeq()))) {

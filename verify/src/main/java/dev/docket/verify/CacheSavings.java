@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.ledger.chain.Entry;
 import dev.docket.ledger.chain.LedgerFacts;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Integers;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.merkle.InclusionProof;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Usage;
 import dev.docket.ledger.receipt.CacheHits;
-import dev.docket.ledger.receipt.Row;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
 import java.math.BigInteger;
@@ -132,7 +132,7 @@ final class CacheSavings implements Check {
     CacheHits.Identity identity = CacheHits.Identity.ofGroup(group);
     Json row = origins.getOrDefault(identity.originSeq(), Json.ABSENT);
     if (!row.get("cache_key").is(identity.key())
-        || !Row.modelOf(row).equals(identity.model())
+        || !ModelResponse.modelOf(row).equals(identity.model())
         || !Usage.from(row).basic().equals(identity.usage().basic())) {
       out.fail(
           ORIGINS,

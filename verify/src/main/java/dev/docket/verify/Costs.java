@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.ledger.chain.Entry;
 import dev.docket.ledger.chain.LedgerFacts;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Usage;
-import dev.docket.ledger.receipt.Row;
 import dev.docket.ledger.receipt.Totals;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
@@ -54,7 +54,7 @@ final class Costs implements Check {
       }
       recomputed = recomputed.plus(cost);
       providerStated += row.get("stated_cost_usd").exists() ? 1 : 0;
-      stated.add(Row.modelOf(row), usage, requireNonNullElse(claimed, Money.ZERO), row);
+      stated.add(ModelResponse.modelOf(row), usage, requireNonNullElse(claimed, Money.ZERO), row);
     } catch (BadInputException e) {
       unusable = "usage row " + index + ": " + e.getMessage();
     }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.ledger.chain.Entry;
 import dev.docket.ledger.chain.LedgerFacts;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.Item;
 import dev.docket.ledger.price.ModelPrices;
 import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.price.Rates;
 import dev.docket.ledger.price.Service;
-import dev.docket.ledger.receipt.Row;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
 import java.math.BigDecimal;
@@ -73,7 +73,7 @@ final class PriceSource implements Check {
       Use use =
           new Use(
               row.get("provider").textOr(""),
-              Printable.shorten(Row.modelOf(portion), 256),
+              Printable.shorten(ModelResponse.modelOf(portion), 256),
               portion.get("tariff").longOr(-1),
               row.get("service_tier").text());
       long[] range = uses.computeIfAbsent(use, first -> new long[] {input, input});

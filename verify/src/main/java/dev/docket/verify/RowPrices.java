@@ -1,6 +1,7 @@
 package dev.docket.verify;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Integers;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.Bill;
@@ -10,7 +11,6 @@ import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Rates;
 import dev.docket.ledger.price.Usage;
 import dev.docket.ledger.receipt.ReceiptFormat;
-import dev.docket.ledger.receipt.Row;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Glob;
 import java.util.List;
@@ -91,7 +91,7 @@ final class RowPrices {
    * @throws BadInputException if the table has no price for it
    */
   Money cost(Json members, Usage usage, boolean cacheHit) {
-    String model = Row.modelOf(members);
+    String model = ModelResponse.modelOf(members);
     if (!itemized) {
       return note(model, prices.match(model), !cacheHit).cost(usage).rounded();
     }

@@ -12,6 +12,7 @@ import dev.docket.ledger.receipt.ReceiptFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,13 @@ public final class Verifier {
    */
   public static Report check(ReceiptFile file, @Nullable Path ledger, Trust trust)
       throws IOException {
+    return check(file, ledger, trust, event -> {});
+  }
+
+  /** The same, showing each event to an observer on the way. */
+  static Report check(
+      ReceiptFile file, @Nullable Path ledger, Trust trust, Consumer<Entry> observer)
+      throws IOException {
     Json receipt = file.summary();
     Verdicts verdicts = new Verdicts();
     if (!(receipt instanceof JsonObject)) {
@@ -81,7 +89,7 @@ public final class Verifier {
             new PriceSource(receipt, prices, trust.prices()));
     LedgerFacts facts;
     try (ReceiptFile.Rows rows = file.rows()) {
-      facts = new Verifier(checks, rows).read(ledger);
+      facts = new Verifier(checks, rows).read(ledger, observer);
     }
     for (Check check : checks) {
       check.judge(facts, verdicts);
@@ -89,8 +97,10 @@ public final class Verifier {
     return new Report(receipt, ledger, verdicts.list());
   }
 
-  private @Nullable LedgerFacts read(@Nullable Path ledger) throws IOException {
-    LedgerFacts facts = ledger == null ? null : LedgerReader.read(ledger, this::event);
+  private @Nullable LedgerFacts read(@Nullable Path ledger, Consumer<Entry> observer)
+      throws IOException {
+    LedgerFacts facts =
+        ledger == null ? null : LedgerReader.read(ledger, observer.andThen(this::event));
     boolean more = true;
     while (more) {
       more = nextRow(null);

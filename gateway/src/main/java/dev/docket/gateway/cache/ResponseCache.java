@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.docket.gateway.dialect.RequestBody;
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Event;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.event.Note;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
@@ -75,7 +76,7 @@ public final class ResponseCache {
   private record Hit(JsonObject data) implements Event {
     @Override
     public String type() {
-      return CacheHits.HIT;
+      return ModelResponse.REPLAYED;
     }
   }
 

@@ -13,7 +13,6 @@ import dev.docket.ledger.event.ModelError;
 import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
-import dev.docket.ledger.receipt.CacheHits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -112,7 +111,7 @@ public final class Probes {
         text,
         "cache_hits_total",
         "Calls answered from the response cache.",
-        journal.count(CacheHits.HIT));
+        journal.count(ModelResponse.REPLAYED));
     metric(
         text, "tool_calls_total", "Tool calls, observed or asserted.", journal.count("tool.call"));
     metric(text, "rate_limited_total", "Calls refused by a rate limit.", throttle.rate().refused());

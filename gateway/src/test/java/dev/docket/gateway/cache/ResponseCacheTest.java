@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.gateway.RecordedJournal;
 import dev.docket.gateway.dialect.RequestBody;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
-import dev.docket.ledger.receipt.CacheHits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +58,7 @@ class ResponseCacheTest {
     assertThat(cache.replay("a", "")).isNotNull();
     nanos.addAndGet(Duration.ofSeconds(11).toNanos());
     assertThat(cache.replay("a", "")).isNull();
-    assertThat(journal.types).containsExactly(CacheHits.HIT, CacheHits.HIT);
+    assertThat(journal.types).containsExactly(ModelResponse.REPLAYED, ModelResponse.REPLAYED);
   }
 
   @Test

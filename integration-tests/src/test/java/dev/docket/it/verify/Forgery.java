@@ -3,6 +3,7 @@ package dev.docket.it.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.ledger.chain.LedgerFacts;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Canonical;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
@@ -13,7 +14,6 @@ import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Usage;
 import dev.docket.ledger.receipt.Latencies;
 import dev.docket.ledger.receipt.ReceiptFormat;
-import dev.docket.ledger.receipt.Row;
 import dev.docket.ledger.receipt.Totals;
 import dev.docket.ledger.text.BadInputException;
 import java.util.ArrayList;
@@ -121,10 +121,10 @@ final class Forgery {
         Money cost =
             (itemized
                     ? Bill.from(usage, row).cost(id -> prices.tariff(id).rates())
-                    : prices.match(Row.modelOf(row)).rates().cost(usage.basic()))
+                    : prices.match(ModelResponse.modelOf(row)).rates().cost(usage.basic()))
                 .rounded();
         rows.add(Json.object().putAll(row).put("cost_usd", cost.spelled()));
-        totals.add(Row.modelOf(row), usage, cost, row);
+        totals.add(ModelResponse.modelOf(row), usage, cost, row);
         latencies.add(row.get("latency_ms"));
       }
     } catch (BadInputException e) {

@@ -95,8 +95,13 @@ public final class LedgerFile implements Closeable {
   }
 
   private long endOfLastLine() throws IOException {
-    long end = size;
-    while (end > 0 && block(visible, end - 1, end).get() != '\n') {
+    return endOfLastLine(visible, size);
+  }
+
+  /** Where the whole lines among a file's first bytes end. */
+  public static long endOfLastLine(FileChannel file, long length) throws IOException {
+    long end = length;
+    while (end > 0 && !block(file, end - 1, end).equals(ByteBuffer.wrap(new byte[] {'\n'}))) {
       end--;
     }
     return end;

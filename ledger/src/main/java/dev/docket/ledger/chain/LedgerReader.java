@@ -1,11 +1,18 @@
 package dev.docket.ledger.chain;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.JsonText;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.json.Sha256;
 import dev.docket.ledger.merkle.MerkleTree;
 import dev.docket.ledger.text.Printable;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -54,15 +61,31 @@ public final class LedgerReader {
    * @throws MalformedJsonException if a line is not an event at all
    */
   public static LedgerFacts read(InputStream in, Consumer<Entry> sink) throws IOException {
-    return new LedgerReader(sink).readAll(in);
+    return read(in, Long.MAX_VALUE, sink);
   }
 
-  private LedgerFacts readAll(InputStream in) throws IOException {
+  /** The same, for only so many bytes of a stream. */
+  @CanIgnoreReturnValue
+  public static LedgerFacts read(InputStream in, long limit, Consumer<Entry> sink)
+      throws IOException {
+    return new LedgerReader(sink).readAll(in, limit);
+  }
+
+  /** The first line of a ledger, which says whose it is. */
+  public static Json firstEvent(Path ledger) throws IOException {
+    try (BufferedReader lines = Files.newBufferedReader(ledger, ISO_8859_1)) {
+      return JsonReader.parse(requireNonNullElse(lines.readLine(), "").getBytes(ISO_8859_1));
+    }
+  }
+
+  private LedgerFacts readAll(InputStream in, long limit) throws IOException {
+    long left = limit;
     MessageDigest file = Sha256.newDigest();
     byte[] buffer = new byte[BLOCK_BYTES];
     int filled = 0;
     while (true) {
-      int read = in.readNBytes(buffer, filled, buffer.length - filled);
+      int read = in.readNBytes(buffer, filled, (int) Math.min(left, buffer.length - filled));
+      left -= read;
       file.update(buffer, filled, read);
       filled += read;
       if (filled < buffer.length) {

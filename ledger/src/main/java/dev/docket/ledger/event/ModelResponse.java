@@ -1,5 +1,6 @@
 package dev.docket.ledger.event;
 
+import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.Bill;
 import dev.docket.ledger.price.Money;
@@ -23,12 +24,21 @@ public record ModelResponse(
     implements Event {
   public static final String TYPE = "model.response";
 
+  /** The type of the event that stands for a call which the cache answered. */
+  public static final String REPLAYED = "model.cache_hit";
+
   /**
    * Why usage had to be estimated.
    *
    * @param hold the most that the call was expected to cost, if that is known
    */
   public record Guess(String why, @Nullable Money hold) {}
+
+  /** The model that a row, an event or a group names; {@code unknown} if it names none. */
+  public static String modelOf(Json members) {
+    String model = members.get("model").textOr("");
+    return model.isEmpty() ? "unknown" : model;
+  }
 
   @Override
   public String type() {

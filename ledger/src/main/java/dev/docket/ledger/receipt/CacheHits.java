@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.ledger.chain.Entry;
 import dev.docket.ledger.event.Asserted;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.event.Note;
 import dev.docket.ledger.json.Integers;
 import dev.docket.ledger.json.Json;
@@ -18,7 +19,6 @@ import java.util.Map;
 
 /** A ledger's cache hits, gathered by the response that they replay. */
 public final class CacheHits {
-  public static final String HIT = "model.cache_hit";
   public static final String CEILING_NOTE = "cache.hits_ceiling_reached";
 
   private final Map<Identity, Group> groups = new LinkedHashMap<>();
@@ -51,7 +51,7 @@ public final class CacheHits {
           requireNonNullElse(Integers.loose(seq), -1L),
           hash.textOr(""),
           members.get("key").textOr(""),
-          Row.modelOf(members),
+          ModelResponse.modelOf(members),
           Usage.from(members.get("usage")),
           avoided.textOr(""));
     }
@@ -68,7 +68,7 @@ public final class CacheHits {
   }
 
   public void add(Entry event) {
-    if (event.is(HIT)) {
+    if (event.is(ModelResponse.REPLAYED)) {
       Group group =
           groups.computeIfAbsent(Identity.ofHit(event.data()), identity -> new Group(event));
       group.hits++;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.ledger.chain.PrivateFiles;
+import dev.docket.ledger.text.BadInputException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -11,9 +12,13 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The layout of {@code .docket/}: ledgers in {@code runs/}, receipts, and the latest of them. */
 public record DocketDirectory(Path root) {
@@ -46,6 +51,36 @@ public record DocketDirectory(Path root) {
 
   public Path receipt(String docketNumber) {
     return receipts().resolve(docketNumber + RECEIPT_SUFFIX);
+  }
+
+  /** Every ledger, the one written longest ago first. */
+  public List<Path> ledgersByAge() {
+    Map<Path, Long> written = new HashMap<>();
+    return list(runs(), LEDGER_SUFFIX).stream()
+        .sorted(
+            Comparator.comparing(
+                file -> written.computeIfAbsent(file, first -> file.toFile().lastModified())))
+        .toList();
+  }
+
+  /**
+   * The receipt that a user means: a path, a docket number, or with neither the latest run's.
+   *
+   * @throws BadInputException if there is none
+   */
+  public Path locate(@Nullable String name) {
+    Path path = name == null ? latestReceipt() : Path.of(name);
+    if (name != null && !Files.exists(path) && name.matches("(?i)DKT-[\\w-]+")) {
+      path = receipt(name.toUpperCase(Locale.ROOT));
+    }
+    if (!Files.exists(path)) {
+      throw new BadInputException(
+          "there is no "
+              + path
+              + (name == null ? ": no run has finished there, or the last one has no receipt" : "")
+              + "; `docket ls` lists the runs");
+    }
+    return path;
   }
 
   public Path latestReceipt() {

@@ -14,7 +14,6 @@ final class Prose {
     String basis = totals.get("cost_basis").textOr("");
     receipt
         .put("totals", totals.put("cost_basis", basis + ": " + explain(basis)))
-        .put("findings", Json.strings(List.of()))
         .put("limits_disclosure", limits(receipt));
   }
 

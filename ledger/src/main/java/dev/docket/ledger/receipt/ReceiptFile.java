@@ -1,5 +1,6 @@
 package dev.docket.ledger.receipt;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.ledger.json.Canonical;
@@ -8,10 +9,12 @@ import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.json.JsonReader;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -75,6 +78,28 @@ public final class ReceiptFile {
     JsonObject object = Json.object();
     members.forEach(object::put);
     return object;
+  }
+
+  /** The receipt less its rows, for a listing. In our own layout the rows are not even read. */
+  static Json glance(Path path) throws IOException {
+    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
+      byte[] tail = new byte[(int) Math.min(file.length(), 16 << 10)];
+      file.seek(file.length() - tail.length);
+      file.readFully(tail);
+      String text = new String(tail, ISO_8859_1);
+      int at = text.indexOf(ReceiptWriter.END_OF_ROWS + "\"proof_included\"");
+      if (at < 0) {
+        return open(path).summary;
+      }
+      byte[] rest =
+          ("{\"appendix\":{" + text.substring(at + ReceiptWriter.END_OF_ROWS.length()))
+              .getBytes(ISO_8859_1);
+      return JsonReader.skim(
+          rest,
+          0,
+          rest.length,
+          Set.of("findings", "limits_disclosure", "policy", "price_table")::contains);
+    }
   }
 
   public Path path() {

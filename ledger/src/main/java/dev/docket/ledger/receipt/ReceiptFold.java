@@ -67,9 +67,9 @@ public final class ReceiptFold implements Consumer<Entry> {
     cache.add(event);
     if (event.is(ModelResponse.TYPE)) {
       bill(Row.of(event));
-    } else if (event.is(CacheHits.HIT) && isOurs()) {
+    } else if (event.is(ModelResponse.REPLAYED) && isOurs()) {
       tariffs.use(
-          Row.modelOf(data),
+          ModelResponse.modelOf(data),
           Bill.from(Usage.from(data.get("usage")), data),
           Money.orZero(data.get("avoided_cost_usd")));
     } else if (!Asserted.marks(data)) {

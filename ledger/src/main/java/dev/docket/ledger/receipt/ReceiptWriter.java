@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.ledger.chain.LedgerFacts;
 import dev.docket.ledger.chain.LedgerReader;
 import dev.docket.ledger.chain.PrivateFiles;
+import dev.docket.ledger.finding.Findings;
 import dev.docket.ledger.json.Canonical;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
@@ -25,6 +26,11 @@ import java.util.List;
  * long run go straight to the file; those of a short run wait for their inclusion proofs.
  */
 public final class ReceiptWriter {
+  /**
+   * What follows the last row. No string can hold it, since strings have their line feeds escaped.
+   */
+  static final String END_OF_ROWS = "\n    ],\n    ";
+
   private final OutputStream out;
   private final List<Row> waiting = new ArrayList<>();
   private final Canonical line = new Canonical();
@@ -68,10 +74,11 @@ public final class ReceiptWriter {
 
   private JsonObject derive(Path ledger, String head) throws IOException {
     ReceiptFold fold = new ReceiptFold(this::accept);
+    Findings findings = new Findings();
     text("{\n  \"appendix\": {\n    \"usage\": [");
     LedgerFacts facts;
     try {
-      facts = LedgerReader.read(ledger, fold);
+      facts = LedgerReader.read(ledger, fold.andThen(findings));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
@@ -86,9 +93,10 @@ public final class ReceiptWriter {
               : row.json());
     }
     JsonObject receipt = fold.facts(facts);
-    Prose.addTo(receipt);
+    Prose.addTo(receipt.put("findings", findings.toJson()));
     text(
-        "\n    ],\n    \"proof_included\": "
+        END_OF_ROWS
+            + "\"proof_included\": "
             + receipt.get("appendix").get("proof_included").isTrue()
             + "\n  },");
     text(JsonText.pretty(receipt.without("appendix")).substring(1));

@@ -2,6 +2,7 @@ package dev.docket.ledger.receipt;
 
 import dev.docket.ledger.chain.Entry;
 import dev.docket.ledger.event.Asserted;
+import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.Bill;
@@ -23,7 +24,7 @@ public record Row(long seq, String model, Bill bill, Money cost, JsonObject json
   public static Row of(Entry response) {
     Json data = response.data();
     Usage usage = Usage.from(data.get("usage"));
-    String model = modelOf(data);
+    String model = ModelResponse.modelOf(data);
     Money cost = Money.orZero(data.get("cost_usd"));
     JsonObject json =
         usage
@@ -46,11 +47,5 @@ public record Row(long seq, String model, Bill bill, Money cost, JsonObject json
       json.put("cache_key", data.get("cache").get("key"));
     }
     return new Row(response.seq(), model, Bill.from(usage, data), cost, json);
-  }
-
-  /** The model that a row, an event or a group names; {@code unknown} if it names none. */
-  public static String modelOf(Json members) {
-    String model = members.get("model").textOr("");
-    return model.isEmpty() ? "unknown" : model;
   }
 }

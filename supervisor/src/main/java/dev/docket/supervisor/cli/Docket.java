@@ -35,6 +35,11 @@ public final class Docket {
   static {
     COMMANDS.put("run", RunCommand::new);
     COMMANDS.put("verify", VerifyCommand::new);
+    COMMANDS.put("report", ReportCommand::new);
+    COMMANDS.put("explain", ExplainCommand::new);
+    COMMANDS.put("diff", DiffCommand::new);
+    COMMANDS.put("ls", LsCommand::new);
+    COMMANDS.put("watch", WatchCommand::new);
     COMMANDS.put("serve", ServeCommand::new);
     COMMANDS.put("mcp", McpCommand::new);
     COMMANDS.put("mcp-server", McpServerCommand::new);
@@ -53,6 +58,7 @@ public final class Docket {
     COMMANDS.put("load", LoadCommand::new);
     COMMANDS.put("fake-upstream", FakeUpstreamCommand::new);
     COMMANDS.put("script-agent", ScriptAgentCommand::new);
+    COMMANDS.put("completion", CompletionCommand::new);
     COMMANDS.put("side-car", SideCarCommand::new);
   }
 
@@ -61,8 +67,13 @@ public final class Docket {
   public static void main(String[] arguments) {
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    CommandLine cli = commandLine(arguments.length == 0 ? "" : arguments[0]);
+    System.exit(cli.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+  }
+
+  /** The command line, with only the named command if there is one of that name. */
+  static CommandLine commandLine(String first) {
     CommandLine cli = new CommandLine(new Docket());
-    String first = arguments.length == 0 ? "" : arguments[0];
     COMMANDS.forEach(
         (name, command) -> {
           if (name.equals(first) || !COMMANDS.containsKey(first)) {
@@ -78,7 +89,7 @@ public final class Docket {
     cli.getSubcommands().values().stream()
         .filter(command -> command.getCommand() instanceof RunsCommand)
         .forEach(command -> command.getCommandSpec().parser().stopAtPositional(true));
-    System.exit(cli.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+    return cli;
   }
 
   private static int badFlag(ParameterException failure, String[] arguments) {

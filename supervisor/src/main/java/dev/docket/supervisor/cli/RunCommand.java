@@ -1,17 +1,25 @@
 package dev.docket.supervisor.cli;
 
 import dev.docket.ledger.text.BadInputException;
+import dev.docket.supervisor.policy.Kind;
+import dev.docket.supervisor.report.Page;
+import dev.docket.supervisor.report.RunReport;
 import dev.docket.supervisor.run.ExitCode;
 import dev.docket.supervisor.run.RunOptions;
 import dev.docket.supervisor.run.Segment;
 import dev.docket.supervisor.run.Supervision;
+import dev.docket.verify.Examined;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "run",
@@ -21,11 +29,22 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer>, RunsCommand {
   @Mixin private RunFlags flags = new RunFlags();
 
+  @Spec private @Nullable CommandSpec command;
+
+  @Option(
+      names = "--report",
+      paramLabel = "summary|full",
+      order = 39,
+      description = "What to print on standard error when the run ends.")
+  private String report = "summary";
+
   @Parameters(paramLabel = "COMMAND", hidden = true)
   private List<String> argv = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException {
+    boolean full =
+        Flags.parse(command, "--report", Kind.oneOf("summary", "full"), report).equals("full");
     RunOptions options = flags.options();
     if (argv.isEmpty()) {
       throw new BadInputException(
@@ -43,6 +62,10 @@ final class RunCommand implements Callable<Integer>, RunsCommand {
               + BadInputException.cause(e)
               + ". Once it can be written, run `docket recover`");
       return ExitCode.INTERNAL;
+    }
+    if (full) {
+      Console.err(
+          RunReport.of(Examined.of(run.receiptFile(), run.ledgerFile()), Page.terminal()) + "\n");
     }
     Console.err(Console.summary(run));
     return (int) run.receipt().get("session").get("exit_code").longOr(ExitCode.INTERNAL);

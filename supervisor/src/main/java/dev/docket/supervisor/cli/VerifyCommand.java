@@ -1,7 +1,5 @@
 package dev.docket.supervisor.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.receipt.ReceiptFile;
@@ -41,8 +39,8 @@ final class VerifyCommand implements Callable<Integer> {
   @Parameters(
       arity = "0..1",
       paramLabel = "RECEIPT",
-      description = "A receipt, or a folder of them. Default: the latest run's.")
-  private @Nullable Path receipt;
+      description = "A path, a docket number, or a folder. Default: the latest run's.")
+  private @Nullable String receipt;
 
   @Option(
       names = "--ledger",
@@ -77,7 +75,7 @@ final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Path path = requireNonNullElse(receipt, directory.get().latestReceipt());
+    Path path = directory.get().locate(receipt);
     Trust trust = Trust.of(sealKey, publicKey, prices);
     boolean folder = Files.isDirectory(path);
     if (folder && (ledger != null || impl.isNode())) {

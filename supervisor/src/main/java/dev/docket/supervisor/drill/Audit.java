@@ -7,7 +7,6 @@ import dev.docket.ledger.event.ModelError;
 import dev.docket.ledger.event.ModelRequest;
 import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
-import dev.docket.ledger.receipt.CacheHits;
 import dev.docket.verify.Report;
 import dev.docket.verify.Trust;
 import dev.docket.verify.Verifier;
@@ -58,7 +57,7 @@ public final class Audit {
                     : 0);
     Json events = report.receipt().get("event_counts");
     long requests = events.get(ModelRequest.TYPE).longOr(0);
-    long hits = events.get(CacheHits.HIT).longOr(0);
+    long hits = events.get(ModelResponse.REPLAYED).longOr(0);
     long delivered = events.get(ModelResponse.TYPE).longOr(0) + hits;
     // When a connection breaks, neither side can know how far the call got.
     long broken = client.get("errors").get("broken").longOr(0);

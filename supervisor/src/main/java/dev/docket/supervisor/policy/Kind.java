@@ -42,6 +42,8 @@ public record Kind<T>(
 
   public static final Kind<BigDecimal> SECONDS =
       quantity("a number of seconds, not negative", BigDecimal.ZERO);
+  public static final Kind<BigDecimal> NOT_NEGATIVE =
+      quantity("a number, not negative", BigDecimal.ZERO);
   public static final Kind<BigDecimal> POSITIVE =
       quantity("a number above zero", new BigDecimal("1e-9"));
 

@@ -30,6 +30,13 @@ public final class Terminal {
     this.modes = isForeground() ? stty("-g") : "";
   }
 
+  /** Whether standard output is a terminal, and not a pipe or a file. */
+  @SuppressWarnings(
+      "SystemConsoleNull") // It is null off a terminal on the JDKs that Docket runs on.
+  public static boolean isStandardOutput() {
+    return System.console() != null;
+  }
+
   /** Whether Ctrl-C reaches this process and its child straight from a terminal. */
   public static boolean isForeground() {
     List<String> status = ProcessTree.status(ProcessHandle.current());

@@ -6,7 +6,6 @@ import dev.docket.ledger.event.ModelRequest;
 import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.Money;
-import dev.docket.ledger.receipt.Row;
 import dev.docket.ledger.text.Printable;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,13 +19,11 @@ public final class RunSummary {
 
   private final Json receipt;
   private final Json totals;
-  private final Json caps;
   private final Lines lines = new Lines();
 
   private RunSummary(Json receipt) {
     this.receipt = receipt;
     this.totals = receipt.get("totals");
-    this.caps = receipt.get("policy").get("document").get("caps");
   }
 
   public static String of(Json receipt, Path receiptFile, Path ledgerFile) {
@@ -67,16 +64,7 @@ public final class RunSummary {
   private void spend() {
     boolean quota = totals.get("cost_basis").textOr("").startsWith("quota");
     if (!quota) {
-      lines.field(
-          "spend",
-          Money.orZero(totals.get("cost_usd"))
-              + (caps.get("max_usd") instanceof Json.Text cap
-                  ? " of a $" + cap.value() + " cap"
-                  : ", no dollar cap")
-              + (receipt.get("disclosures").items().stream()
-                      .anyMatch(each -> each.get("kind").is(Calls.SUBSCRIPTION))
-                  ? " (list-price equivalent)"
-                  : ""));
+      lines.field("spend", spend(receipt));
     }
     Json calls = receipt.get("model_calls");
     lines.field(
@@ -97,7 +85,7 @@ public final class RunSummary {
     for (Json model : totals.get("by_model").items().stream().limit(MOST_LISTED).toList()) {
       lines.field(
           "model",
-          Row.modelOf(model)
+          ModelResponse.modelOf(model)
               + ": "
               + Printable.count(model.get("calls").longOr(0), "call")
               + (quota ? "" : ", " + Money.orZero(model.get("cost_usd"))));
@@ -134,6 +122,19 @@ public final class RunSummary {
     return parts.toString();
   }
 
+  /** The dollars spent, beside the cap. */
+  static String spend(Json receipt) {
+    Json caps = receipt.get("policy").get("document").get("caps");
+    return Money.orZero(receipt.get("totals").get("cost_usd"))
+        + (caps.get("max_usd") instanceof Json.Text cap
+            ? " of a $" + cap.value() + " cap"
+            : ", no dollar cap")
+        + (receipt.get("disclosures").items().stream()
+                .anyMatch(each -> each.get("kind").is(Calls.SUBSCRIPTION))
+            ? " (list-price equivalent)"
+            : "");
+  }
+
   private void caveats() {
     Json events = receipt.get("event_counts");
     if (Stream.of(ModelRequest.TYPE, ModelResponse.TYPE, ModelDenied.TYPE)
@@ -163,6 +164,15 @@ public final class RunSummary {
               + ". Give the real one with --prices FILE, or declare the model free with --free"
               + " GLOB.");
     }
+    if (receipt.get("findings").isTruthy()) {
+      Json first = receipt.get("findings").items().get(0);
+      lines.field(
+          "findings",
+          receipt.get("findings").items().size()
+              + ", first of them: "
+              + first.get("title").textOr("")
+              + ". See `docket explain`.");
+    }
     List<Json> disclosures = receipt.get("disclosures").items();
     for (Json disclosure : disclosures.stream().limit(MOST_LISTED).toList()) {
       lines.field(
@@ -179,7 +189,7 @@ public final class RunSummary {
     }
   }
 
-  private static String count(Json holder, String member) {
+  static String count(Json holder, String member) {
     return String.format(Locale.ROOT, "%,d", holder.get(member).longOr(0));
   }
 

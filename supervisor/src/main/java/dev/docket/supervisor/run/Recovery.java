@@ -1,8 +1,5 @@
 package dev.docket.supervisor.run;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.docket.ledger.chain.Entry;
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.chain.LedgerFacts;
@@ -17,17 +14,14 @@ import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.event.SessionEnd;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
-import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.price.Bill;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Usage;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptFold;
-import dev.docket.ledger.receipt.Row;
 import dev.docket.ledger.signing.Attester;
 import dev.docket.ledger.text.BadInputException;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +29,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +53,7 @@ public final class Recovery {
   /** The ledgers in a directory that have no receipt, oldest first. */
   public static List<Path> unfinished(DocketDirectory directory) throws IOException {
     List<Path> found = new ArrayList<>();
-    for (Path ledger : byAge(directory)) {
+    for (Path ledger : directory.ledgersByAge()) {
       String number = numberOf(ledger);
       if (number == null ? Files.size(ledger) > 0 : !Files.exists(directory.receipt(number))) {
         found.add(ledger);
@@ -69,19 +62,9 @@ public final class Recovery {
     return found;
   }
 
-  private static List<Path> byAge(DocketDirectory directory) {
-    return DocketDirectory.list(directory.runs(), DocketDirectory.LEDGER_SUFFIX).stream()
-        .sorted(Comparator.comparingLong(file -> file.toFile().lastModified()))
-        .toList();
-  }
-
   private static @Nullable String numberOf(Path ledger) throws IOException {
-    try (BufferedReader lines = Files.newBufferedReader(ledger, ISO_8859_1)) {
-      String number =
-          JsonReader.parse(requireNonNullElse(lines.readLine(), ""))
-              .get("data")
-              .get("docket_number")
-              .textOr("");
+    try {
+      String number = LedgerReader.firstEvent(ledger).get("data").get("docket_number").textOr("");
       return NUMBER.matcher(number).matches() ? number : null;
     } catch (MalformedJsonException e) {
       return null;
@@ -99,7 +82,7 @@ public final class Recovery {
     if (number == null) {
       throw new BadInputException(ledger + " does not begin with a session.start event");
     }
-    List<Path> all = byAge(directory);
+    List<Path> all = directory.ledgersByAge();
     boolean newest = all.indexOf(ledger) == all.size() - 1;
     try (LedgerFile file = LedgerFile.takeOver(ledger)) {
       if (file == null) {
@@ -168,7 +151,7 @@ public final class Recovery {
     Bill bill = Bill.from(Usage.from(request.get("estimate")), request.get("estimate"));
     Money cost = bill.cost(fold::rates);
     Money hold = Money.orZero(request.get("hold_usd"));
-    String model = Row.modelOf(request);
+    String model = ModelResponse.modelOf(request);
     JsonObject extras =
         Json.object()
             .put("call", request.get("call"))

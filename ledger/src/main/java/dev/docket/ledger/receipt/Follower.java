@@ -1,0 +1,71 @@
+package dev.docket.ledger.receipt;
+
+import dev.docket.ledger.chain.Entry;
+import dev.docket.ledger.chain.LedgerFacts;
+import dev.docket.ledger.chain.LedgerFile;
+import dev.docket.ledger.chain.LedgerReader;
+import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.merkle.MerkleTree;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a ledger that is still being written, through the same fold as its receipt. Nothing is
+ * verified.
+ */
+public final class Follower {
+  private final Path ledger;
+  private final ReceiptFold fold = new ReceiptFold(row -> {});
+  private long offset;
+  private long events;
+
+  public Follower(Path ledger) {
+    this.ledger = ledger;
+  }
+
+  /** The ledger most lately written of those whose run is going, if any is. */
+  public static @Nullable Path find(DocketDirectory directory) throws IOException {
+    List<Path> newestFirst = new ArrayList<>(directory.ledgersByAge());
+    Collections.reverse(newestFirst);
+    for (Path ledger : newestFirst) {
+      if (LedgerFile.isLive(ledger)) {
+        return ledger;
+      }
+    }
+    return null;
+  }
+
+  /** Reads the whole lines that are new, and gives the receipt's facts as they now stand. */
+  public JsonObject advance() throws IOException {
+    try (FileChannel file = FileChannel.open(ledger)) {
+      long end = Math.max(offset, LedgerFile.endOfLastLine(file, file.size()));
+      LedgerReader.read(
+          Channels.newInputStream(file.position(offset)),
+          end - offset,
+          event ->
+              fold.accept(
+                  new Entry(events++, event.ts(), event.type(), event.data(), event.hash())));
+      offset = end;
+    } catch (NoSuchFileException e) {
+      // The agent has deleted it, and the supervisor is about to put it back.
+    }
+    return fold.facts(new LedgerFacts(events, null, new MerkleTree(-1), "", null, -1));
+  }
+
+  public boolean hasEnded() {
+    return fold.hasEnded();
+  }
+
+  /** Whether its supervisor is still there. */
+  public boolean isLive() throws IOException {
+    return !Files.exists(ledger) || LedgerFile.isLive(ledger);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.docket.verify;
+
+import dev.docket.ledger.finding.Findings;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.json.JsonObject;
+import dev.docket.ledger.json.MalformedJsonException;
+import dev.docket.ledger.price.Money;
+import dev.docket.ledger.receipt.ReceiptFile;
+import dev.docket.ledger.text.BadInputException;
+import dev.docket.ledger.text.Printable;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run as reports see it: verified, with its findings worked out afresh in the same pass, since no
+ * check vouches for the ones in a receipt.
+ *
+ * @param receipt its summary; with no ledger at hand, the findings are the receipt's own
+ * @param attributed what the findings account for together; null with no ledger
+ */
+public record Examined(Path file, JsonObject receipt, Report report, @Nullable Money attributed) {
+  /**
+   * Verifies and analyses a run.
+   *
+   * @throws BadInputException if a file is refused before any check
+   */
+  public static Examined of(Path file, @Nullable Path ledger) throws IOException {
+    return of(file, ledger, ledger == null);
+  }
+
+  /** The same, looking for the ledger only if asked to. */
+  public static Examined of(Path file, @Nullable Path ledger, boolean search) throws IOException {
+    Findings findings = new Findings();
+    try {
+      ReceiptFile receipt = ReceiptFile.open(file);
+      findings.priceBy(receipt.summary());
+      Report report =
+          Verifier.check(
+              receipt, search ? LedgerSearch.find(receipt) : ledger, Trust.NOTHING, findings);
+      JsonObject summary = Json.object().putAll(receipt.summary());
+      // A ledger that is not this receipt's says nothing about this run.
+      boolean own =
+          report.checks().stream()
+              .anyMatch(
+                  check ->
+                      check.name().equals("ledger-file-digest")
+                          && check.status() == Verdict.Status.PASS);
+      return own
+          ? new Examined(
+              file, summary.put("findings", findings.toJson()), report, findings.attributed())
+          : new Examined(file, summary, report, null);
+    } catch (MalformedJsonException e) {
+      throw new BadInputException(
+          file + " does not verify, and cannot be read: " + Printable.shorten(e.reason(), 300));
+    }
+  }
+
+  /** What a reader must be told before anything else; null if it verifies. */
+  public @Nullable String warning() {
+    return report.failures().stream()
+        .findFirst()
+        .map(
+            check ->
+                report.headline()
+                    + ": "
+                    + check.name()
+                    + ": "
+                    + check.detail()
+                    + ". Do not rely on its figures.")
+        .orElse(null);
+  }
+
+  public JsonObject explanation() {
+    return Json.object()
+        .put("attributed_usd", attributed == null ? null : attributed.spelled())
+        .put("cost_usd", receipt.get("totals").get("cost_usd").or(Json.NULL))
+        .put("docket_number", receipt.get("docket_number").or(Json.NULL))
+        .put("findings", new Json.Array(receipt.get("findings").items()))
+        .put("verdict", report.headline())
+        .put("verified", report.ok());
+  }
+}
