@@ -109,6 +109,10 @@
                   <shadedPattern>dev.docket.shaded.org.slf4j</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>net.bytebuddy</pattern>
+                  <shadedPattern>dev.docket.shaded.net.bytebuddy</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.docket.shaded.picocli</shadedPattern>
                 </relocation>
@@ -169,6 +173,8 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.docket.supervisor.cli.Docket</mainClass>
                   <manifestEntries>
+                    <Premain-Class>dev.docket.javaagent.Premain</Premain-Class>
+                    <Can-Retransform-Classes>true</Can-Retransform-Classes>
                     <Implementation-Title>Docket</Implementation-Title>
                     <Implementation-Version>${project.version}</Implementation-Version>
                   </manifestEntries>

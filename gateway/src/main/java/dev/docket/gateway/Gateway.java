@@ -94,7 +94,9 @@ public final class Gateway implements AutoCloseable {
             journal,
             secrets,
             settings.recordBodies());
-    Upstreams upstreams = new Upstreams(loop, proxies, settings.environment(), settings.silence());
+    Upstreams upstreams =
+        new Upstreams(
+            loop, proxies, settings.hostFiles(), settings.environment(), settings.silence());
     LedgerGuard guard = new LedgerGuard(resilience.ledger(), journal, admission);
     new Probes(
             new Probes.Site(session, directory, resilience.minFreeBytes()),

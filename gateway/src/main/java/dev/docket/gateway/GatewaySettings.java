@@ -3,6 +3,7 @@ package dev.docket.gateway;
 import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.admission.ModelRules;
 import dev.docket.gateway.provider.Route;
+import dev.docket.gateway.upstream.HostFiles;
 import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.text.Glob;
 import java.time.Duration;
@@ -29,6 +30,7 @@ public record GatewaySettings(
     boolean recordBodies,
     boolean syncAlways,
     Duration silence,
+    HostFiles hostFiles,
     Map<String, String> environment) {
   @Override
   public String toString() {

@@ -30,6 +30,11 @@ class ArchitectureIT {
     "dev.docket.mcpserver..,dev.docket.gateway.. dev.docket.supervisor.. io.netty.. java.net..",
     "dev.docket.gateway..,io.modelcontextprotocol..",
     "dev.docket.supervisor..,io.modelcontextprotocol..",
+    "dev.docket.javaagent..,dev.docket.ledger.. dev.docket.verify.. dev.docket.gateway.."
+        + " dev.docket.supervisor.. io.netty.. java.net.http.. java.util.logging..",
+    "dev.docket.javaagent.join,net.bytebuddy..",
+    "dev.docket.gateway..,dev.docket.javaagent..",
+    "dev.docket.gateway.egress,io.netty..",
     "dev.docket.gateway.provider,io.netty..",
     "dev.docket.gateway.dialect,io.netty..",
     "dev.docket.gateway.admission,io.netty..",

@@ -16,9 +16,13 @@ final class Hazards {
 
   private Hazards() {}
 
-  static @Nullable Refusal of(Route route, HttpRequest head, String path) {
+  static boolean isSocket(HttpRequest head) {
+    return head.headers().containsValue(HttpHeaderNames.UPGRADE, HttpHeaderValues.WEBSOCKET, true);
+  }
+
+  static @Nullable Refusal of(Route route, HttpRequest head, String path, boolean relaysSockets) {
     HttpHeaders headers = head.headers();
-    if (headers.containsValue(HttpHeaderNames.UPGRADE, HttpHeaderValues.WEBSOCKET, true)) {
+    if (!relaysSockets && isSocket(head)) {
       return Refusal.lasting(
           USE_HTTP, "websocket", "calls over a WebSocket cannot be metered; use HTTP");
     }

@@ -55,7 +55,8 @@ final class MeterTap implements Tap {
     if (head.status().codeClass() != HttpStatusClass.SUCCESS) {
       // The provider's message is not recorded: it can quote the key or the prompt.
       call.failed(status, "http_error", "the provider answered HTTP " + status);
-      if (head.status().codeClass() == HttpStatusClass.REDIRECTION) {
+      if (head.status().codeClass() == HttpStatusClass.REDIRECTION
+          && !endpoint.holdsRedirect(headers)) {
         endpoint
             .services()
             .journal()

@@ -12,6 +12,7 @@ import dev.docket.gateway.server.Endpoint;
 import dev.docket.gateway.server.Exchange;
 import dev.docket.gateway.server.Reply;
 import dev.docket.gateway.upstream.Failure;
+import dev.docket.gateway.upstream.Passage;
 import dev.docket.ledger.text.Secrets;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.FullHttpRequest;
@@ -39,7 +40,24 @@ public final class ModelEndpoint implements Endpoint {
   private final Services services;
   private final Map<AsciiString, String> lastKeys = new HashMap<>();
 
+  private final Arrival arrival;
+
+  /** How requests come to this endpoint. */
+  enum Arrival {
+    /** Under the route's own base URL. */
+    BY_BASE_URL,
+    /** Addressed to the vendor, for which the user has named another upstream. */
+    REDIRECTED,
+    /** Addressed to the very server that they go to. */
+    ADDRESSED
+  }
+
   public ModelEndpoint(Route route, Services services) {
+    this(route, services, Arrival.BY_BASE_URL);
+  }
+
+  ModelEndpoint(Route route, Services services, Arrival arrival) {
+    this.arrival = arrival;
     this.route = route;
     this.services = services;
   }
@@ -50,8 +68,14 @@ public final class ModelEndpoint implements Endpoint {
     int query = target.indexOf('?');
     String path = BaseUrl.decode(query < 0 ? target : target.substring(0, query));
     learnKeys(head.headers(), query < 0 ? "" : target.substring(query));
-    Operation operation = Operation.of(head.method().name(), path);
-    Refusal refusal = Hazards.of(route, head, path);
+    Operation operation =
+        Hazards.isSocket(head)
+            ? new Operation(
+                Operation.Kind.UNMETERABLE,
+                null,
+                Passage.form(target.substring(query + 1)).get("model"))
+            : Operation.of(head.method().name(), path);
+    Refusal refusal = Hazards.of(route, head, path, arrival != Arrival.BY_BASE_URL);
     if (refusal != null) {
       Reply reply =
           Reply.refusal(
@@ -101,12 +125,49 @@ public final class ModelEndpoint implements Endpoint {
   /** Sends the request on with the given body, which this takes over. */
   void forward(Exchange exchange, String target, ByteBuf body, Tap tap) {
     Origin origin = route.origin(target);
-    FullHttpRequest request = Relay.readdress(exchange, origin, route.target(target), body);
+    boolean socket = Hazards.isSocket(exchange.request());
+    Passage passage = takePassage(exchange.request().headers(), origin);
+    FullHttpRequest request =
+        Relay.readdress(
+            exchange, origin, arrival == Arrival.ADDRESSED ? target : route.target(target), body);
     String credentials = route.upstream().basicAuthorization();
     if (credentials != null) {
       request.headers().set(HttpHeaderNames.AUTHORIZATION, credentials);
     }
-    Relay.start(exchange, origin, request, tap, services.upstreams(), services.commits());
+    Onward.send(exchange, origin, request, tap, passage, socket, services);
+  }
+
+  private Passage takePassage(HttpHeaders headers, Origin origin) {
+    String header = headers.get(Passage.HEADER);
+    if (header == null && arrival != Arrival.ADDRESSED) {
+      return Passage.NONE;
+    }
+    headers.remove(Passage.HEADER);
+    Passage passage = Passage.parse(header, arrival == Arrival.ADDRESSED);
+    if (route.upstream().credentials() != null || route.upstream().query() != null) {
+      // The caller does not hold these secrets, so it must not choose who gets to see them.
+      return Passage.NONE.with("pins", passage.get("pins"));
+    } else if (!passage.get(Onward.FROM_INNER_RUN).isEmpty()) {
+      passage = new Passage(passage.fields(), false).with(Onward.FROM_INNER_RUN, "");
+    }
+    // The client chose its proxy for another host than one on this machine.
+    return !passage.exact() && origin.isLoopback() && services.upstreams().outerRun() == null
+        ? passage.with("proxy", "")
+        : passage;
+  }
+
+  /**
+   * Keeps the client inside the boundary when it follows a redirect, if that can be done.
+   *
+   * @return whether it was done
+   */
+  boolean holdsRedirect(HttpHeaders answer) {
+    String location = answer.get(HttpHeaderNames.LOCATION, "");
+    if (arrival == Arrival.ADDRESSED && location.matches("/(?!/).*")) {
+      // The Java agent sees each hop, but some clients would resolve this against the gateway.
+      answer.set(HttpHeaderNames.LOCATION, route.upstream().origin() + location);
+    }
+    return arrival != Arrival.BY_BASE_URL;
   }
 
   static Reply failed(Failure failure, Route route, Secrets secrets) {

@@ -17,6 +17,7 @@ import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
@@ -123,6 +124,20 @@ public final class Exchange {
     } else {
       Channels.writeAndClose(channel, part);
     }
+  }
+
+  /**
+   * Sends an answer that ends HTTP here, and hands over the bare connection; null if it is gone.
+   */
+  public @Nullable Channel switchProtocols(HttpResponse head) {
+    if (over || channel.pipeline().get(HttpServerCodec.class) == null) {
+      return null;
+    }
+    end();
+    Channels.write(channel, head);
+    channel.flush();
+    channel.pipeline().remove(connection).remove(HttpServerCodec.class);
+    return channel;
   }
 
   public void flush() {

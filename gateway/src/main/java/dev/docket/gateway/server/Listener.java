@@ -3,7 +3,6 @@ package dev.docket.gateway.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.gateway.net.Channels;
-import dev.docket.gateway.net.Headers;
 import dev.docket.gateway.net.Loop;
 import dev.docket.ledger.text.BadInputException;
 import io.netty.bootstrap.ServerBootstrap;
@@ -14,7 +13,6 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
@@ -73,9 +71,7 @@ public final class Listener {
     Channels.when(client.closeFuture(), () -> clients.remove(client));
     client
         .pipeline()
-        .addLast(
-            new HttpServerCodec(Headers.LIMITS),
-            new ClientConnection(requireNonNull(router), memory));
+        .addLast(new Protocols(() -> new ClientConnection(requireNonNull(router), memory)));
   }
 
   /** How many clients are connected. Call on the gateway's thread. */

@@ -17,6 +17,9 @@ public final class Router {
   /** Carries the token for clients that should not have it in their URLs. */
   public static final String TOKEN_HEADER = "x-docket-token";
 
+  /** Names the server that a request was addressed to; its whole path is then that server's. */
+  public static final String VIA_HEADER = "x-docket-via";
+
   private final byte[] token;
   private final Map<String, Endpoint> endpoints = new ConcurrentSkipListMap<>();
 
@@ -52,6 +55,12 @@ public final class Router {
     int start = skipSlashes(uri, 0);
     int end = endOfSegment(uri, start);
     String header = head.headers().get(TOKEN_HEADER);
+    Endpoint via =
+        header != null && head.headers().contains(VIA_HEADER) ? endpoints.get("via") : null;
+    if (via != null && header != null && isToken(header)) {
+      head.headers().remove(TOKEN_HEADER);
+      return exchange -> via.serve(exchange, uri);
+    }
     if (isToken(uri.substring(start, end))) {
       start = skipSlashes(uri, end);
       end = endOfSegment(uri, start);

@@ -19,6 +19,7 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.proxy.HttpProxyHandler;
+import io.netty.handler.proxy.Socks5ProxyHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
 import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +49,7 @@ final class Dialer {
       Executors.newCachedThreadPool(new DefaultThreadFactory("docket-dial", true));
 
   /** A server, and the proxy through which it is reached. */
-  record Path(Origin origin, @Nullable BaseUrl proxy) {
+  record Path(Origin origin, @Nullable BaseUrl proxy, Passage passage) {
     Origin firstHop() {
       return proxy == null ? origin : proxy.origin();
     }
@@ -66,6 +68,8 @@ final class Dialer {
             attempt(
                 path,
                 new ArrayDeque<>(List.of(InetAddress.getAllByName(path.firstHop().host()))),
+                // A client gives its password only to a proxy that asks for one.
+                path.passage().get("proxyLogin").isEmpty(),
                 connected,
                 failed);
           } catch (IOException | GeneralSecurityException | RuntimeException e) {
@@ -76,23 +80,31 @@ final class Dialer {
 
   /** Tries each of a name's addresses in turn; nothing has been sent until one answers. */
   private void attempt(
-      Path path, Queue<InetAddress> addresses, Consumer<Channel> connected, Consumer<String> failed)
+      Path path,
+      Queue<InetAddress> addresses,
+      boolean login,
+      Consumer<Channel> connected,
+      Consumer<String> failed)
       throws IOException, GeneralSecurityException {
-    InetSocketAddress hop = new InetSocketAddress(addresses.remove(), path.firstHop().port());
+    InetSocketAddress hop = new InetSocketAddress(addresses.element(), path.firstHop().port());
     BaseUrl proxy = path.proxy();
-    boolean tunnel = proxy != null && path.origin().tls();
+    boolean tunnel = proxy != null && (path.origin().tls() || path.passage().isSocks());
     List<ChannelHandler> handlers = new ArrayList<>();
     if (proxy != null && proxy.origin().tls()) {
-      handlers.add(new SslHandler(tls.engine(proxy.origin())));
+      handlers.add(new SslHandler(tls.engine(proxy.origin(), path.passage())));
     }
-    if (proxy != null && tunnel) {
+    if (proxy != null && path.passage().isSocks()) {
+      String[] user = path.passage().get("proxyLogin").split(":", 2);
+      handlers.add(new Socks5ProxyHandler(hop, user[0], user.length == 2 ? user[1] : null));
+    } else if (proxy != null && tunnel) {
       HttpHeaders headers = new DefaultHttpHeaders();
-      if (proxy.basicAuthorization() != null) {
+      if (login && proxy.basicAuthorization() != null) {
         headers.set(HttpHeaderNames.PROXY_AUTHORIZATION, proxy.basicAuthorization());
       }
       handlers.add(new HttpProxyHandler(hop, headers));
     }
-    SslHandler handshake = path.origin().tls() ? new SslHandler(tls.engine(path.origin())) : null;
+    SslHandler handshake =
+        path.origin().tls() ? new SslHandler(tls.engine(path.origin(), path.passage())) : null;
     if (handshake != null) {
       handshake.setHandshakeTimeoutMillis(CONNECT_MILLIS);
       handlers.add(handshake);
@@ -106,14 +118,18 @@ final class Dialer {
                     : hop);
     Channel channel = connecting.channel();
     Throwable cause = connecting.awaitUninterruptibly().cause();
-    if (cause != null && !addresses.isEmpty()) {
-      attempt(path, addresses, connected, failed);
+    if (!login
+        && cause instanceof HttpProxyHandler.HttpProxyConnectException
+        && String.valueOf(cause.getMessage()).contains("status: 407")) {
+      attempt(path, addresses, true, connected, failed);
       return;
     }
-    Throwable problem =
-        cause != null || handshake == null
-            ? cause
-            : handshake.handshakeFuture().awaitUninterruptibly().cause();
+    addresses.remove();
+    if (cause != null && !addresses.isEmpty()) {
+      attempt(path, addresses, login, connected, failed);
+      return;
+    }
+    Throwable problem = cause != null ? cause : secure(path, handshake);
     loop.events()
         .execute(
             () -> {
@@ -125,6 +141,24 @@ final class Dialer {
                     explain(path, requireNonNullElse(problem, new ClosedChannelException())));
               }
             });
+  }
+
+  /** Waits for the handshake, if there is one, and gives the reason not to use the connection. */
+  private @Nullable Throwable secure(Path path, @Nullable SslHandler handshake)
+      throws IOException, GeneralSecurityException {
+    Throwable problem =
+        handshake == null ? null : handshake.handshakeFuture().awaitUninterruptibly().cause();
+    String pins = path.passage().get("pins");
+    if (problem == null
+        && !pins.isEmpty()
+        && (handshake == null
+            || !Pins.match(
+                pins,
+                handshake.engine().getSession().getPeerCertificates(),
+                tls.anchors(path.passage())))) {
+      return new CertificateException("it has no certificate that matches the application's pins");
+    }
+    return problem;
   }
 
   private Bootstrap bootstrap(List<ChannelHandler> handlers) {
@@ -171,6 +205,6 @@ final class Dialer {
         + (path.proxy() == null ? "" : " through the proxy " + path.proxy().origin())
         + ": "
         + cause
-        + (problem instanceof SSLHandshakeException ? "; " + tls.remedy() : "");
+        + (problem instanceof SSLHandshakeException ? "; " + tls.remedy(path.origin()) : "");
   }
 }

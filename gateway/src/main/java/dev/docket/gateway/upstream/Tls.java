@@ -6,19 +6,25 @@ import dev.docket.gateway.provider.Origin;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.UserFile;
 import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
@@ -26,23 +32,30 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** TLS to upstreams. It trusts what the JVM does, and the CA files that the child would have. */
+/**
+ * TLS to upstreams. It trusts what the calling JVM does, or else what this one does, and the CA
+ * files that the child would have.
+ */
 final class Tls {
   static final List<String> CA_VARIABLES =
       List.of("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS");
 
   private final Map<String, String> environment;
-  private final List<String> unreadable = new CopyOnWriteArrayList<>();
-  private @Nullable SSLContext context;
+  private final Set<String> unreadable = new CopyOnWriteArraySet<>();
+  private final Map<Passage, Setup> setups = new HashMap<>();
+
+  private record Setup(SSLContext context, List<X509Certificate> anchors) {}
 
   Tls(Map<String, String> environment) {
     this.environment = environment;
   }
 
   /** An engine that checks the server's name. The first takes a while, so call it off the loop. */
-  SSLEngine engine(Origin origin) throws GeneralSecurityException, IOException {
+  SSLEngine engine(Origin origin, Passage passage) throws GeneralSecurityException, IOException {
     SSLEngine engine =
-        context().createSSLEngine(origin.host().replaceAll("[\\[\\]]", ""), origin.port());
+        setup(passage)
+            .context()
+            .createSSLEngine(origin.host().replaceAll("[\\[\\]]", ""), origin.port());
     engine.setUseClientMode(true);
     SSLParameters parameters = engine.getSSLParameters();
     parameters.setEndpointIdentificationAlgorithm("HTTPS");
@@ -50,22 +63,36 @@ final class Tls {
     return engine;
   }
 
-  /** What to do about a certificate that was not accepted. */
-  String remedy() {
+  /** The certificates that a passage trusts. */
+  List<X509Certificate> anchors(Passage passage) throws GeneralSecurityException, IOException {
+    return setup(passage).anchors();
+  }
+
+  /** What to do about a handshake that failed. */
+  String remedy(Origin origin) {
     return "if it has a private CA, name that CA's PEM file in "
         + String.join(" or ", CA_VARIABLES)
+        + ", or with --tls-ca "
+        + origin.host()
+        + "=FILE; if it wants a client certificate, give --tls-key "
+        + origin.host()
+        + "=FILE"
         + String.join("", unreadable);
   }
 
-  private synchronized SSLContext context() throws GeneralSecurityException, IOException {
-    if (context == null) {
+  private synchronized Setup setup(Passage passage) throws GeneralSecurityException, IOException {
+    Setup setup = setups.get(passage);
+    if (setup == null) {
       TrustManagerFactory trust =
           TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init((KeyStore) null);
-      List<Certificate> extra = extraAuthorities();
+      trust.init(store(passage, "trustStore"));
+      List<Certificate> extra =
+          passage.get("trustStore").isEmpty() ? extraAuthorities() : new ArrayList<>();
+      if (!passage.get("ca").isEmpty()) {
+        extra.addAll(authorities(passage.get("ca")));
+      }
       if (!extra.isEmpty()) {
-        extra.addAll(
-            List.of(((X509TrustManager) trust.getTrustManagers()[0]).getAcceptedIssuers()));
+        extra.addAll(issuers(trust));
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
         for (int i = 0; i < extra.size(); i++) {
@@ -73,11 +100,42 @@ final class Tls {
         }
         trust.init(store);
       }
-      SSLContext made = SSLContext.getInstance("TLS");
-      made.init(null, trust.getTrustManagers(), null);
-      context = made;
+      KeyManagerFactory keys =
+          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+      keys.init(store(passage, "keyStore"), passage.get("keyStorePassword").toCharArray());
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+      setup = new Setup(context, issuers(trust));
+      setups.put(passage, setup);
     }
-    return context;
+    return setup;
+  }
+
+  private static List<X509Certificate> issuers(TrustManagerFactory trust) {
+    return List.of(((X509TrustManager) trust.getTrustManagers()[0]).getAcceptedIssuers());
+  }
+
+  private static @Nullable KeyStore store(Passage passage, String name)
+      throws GeneralSecurityException, IOException {
+    return passage.get(name).isEmpty()
+        ? null
+        : store(passage.get(name), passage.get(name + "Type"), passage.get(name + "Password"));
+  }
+
+  /** Opens a key store as the JVM's own properties would. */
+  static KeyStore store(String file, String type, String password)
+      throws GeneralSecurityException, IOException {
+    KeyStore store = KeyStore.getInstance(type.isEmpty() ? KeyStore.getDefaultType() : type);
+    try (InputStream in = file.equals("NONE") ? null : new FileInputStream(file)) {
+      store.load(in, password.isEmpty() ? null : password.toCharArray());
+    }
+    return store;
+  }
+
+  static Collection<? extends Certificate> authorities(String file) throws CertificateException {
+    return CertificateFactory.getInstance("X.509")
+        .generateCertificates(
+            new ByteArrayInputStream(UserFile.read(Path.of(file)).getBytes(UTF_8)));
   }
 
   /** A file that cannot be read adds no trust, and is named if a certificate is then refused. */
@@ -88,10 +146,7 @@ final class Tls {
       String file = environment.getOrDefault(variable, "");
       try {
         if (seen.add(file)) {
-          byte[] pem = UserFile.read(Path.of(file)).getBytes(UTF_8);
-          authorities.addAll(
-              CertificateFactory.getInstance("X.509")
-                  .generateCertificates(new ByteArrayInputStream(pem)));
+          authorities.addAll(authorities(file));
         }
       } catch (BadInputException | CertificateException e) {
         unreadable.add("; the file in " + variable + " is unusable (" + e.getMessage() + ")");

@@ -10,12 +10,14 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP/1.1 connection to an upstream. It reads while idle too, so that it sees a close. */
@@ -34,6 +36,7 @@ final class UpstreamConnection extends ChannelInboundHandlerAdapter {
   private long lastHeard;
   private boolean reusable;
   private boolean interim;
+  private boolean handedOver;
 
   UpstreamConnection(Channel channel, Origin origin, Consumer<UpstreamConnection> pool) {
     this.channel = channel;
@@ -74,7 +77,7 @@ final class UpstreamConnection extends ChannelInboundHandlerAdapter {
   }
 
   void expire(Duration silence) {
-    if (listener == null && !isFresh()) {
+    if (listener == null && !handedOver && !isFresh()) {
       close();
     } else if (listener != null && System.nanoTime() - lastHeard > silence.toNanos()) {
       String who = channel.config().isAutoRead() ? origin + " sent" : "the client read";
@@ -93,6 +96,13 @@ final class UpstreamConnection extends ChannelInboundHandlerAdapter {
       return;
     }
     if (message instanceof HttpResponse head) {
+      if (head.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)
+          && current.switched(head, channel)) {
+        listener = null;
+        handedOver = true;
+        channel.pipeline().remove(this);
+        return;
+      }
       interim = head.status().codeClass() == HttpStatusClass.INFORMATIONAL;
       reusable = HttpUtil.isKeepAlive(head);
       if (!interim) {
@@ -137,7 +147,17 @@ final class UpstreamConnection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    fail(Failure.Kind.RESET, "the connection to " + origin + " broke: " + cause.getMessage());
+    fail(
+        Failure.Kind.RESET,
+        "the connection to "
+            + origin
+            + " broke: "
+            + cause.getMessage()
+            // Under TLS 1.3 a server that wants a client certificate says so only after the
+            // handshake.
+            + (cause.getCause() instanceof SSLException
+                ? "; if it wants a client certificate, give --tls-key " + origin.host() + "=FILE"
+                : ""));
   }
 
   private void fail(Failure.Kind kind, String message) {

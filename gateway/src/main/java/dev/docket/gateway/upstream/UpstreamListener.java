@@ -1,5 +1,6 @@
 package dev.docket.gateway.upstream;
 
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpResponse;
 
@@ -20,4 +21,13 @@ public interface UpstreamListener {
   void caughtUp();
 
   void failed(Failure failure);
+
+  /**
+   * Offers the connection of an answer that switches protocols. It still has its HTTP codec.
+   *
+   * @return whether the listener has taken it
+   */
+  default boolean switched(HttpResponse head, Channel channel) {
+    return false;
+  }
 }

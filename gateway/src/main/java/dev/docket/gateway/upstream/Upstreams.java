@@ -5,6 +5,7 @@ import dev.docket.gateway.net.Headers;
 import dev.docket.gateway.net.Loop;
 import dev.docket.gateway.provider.BaseUrl;
 import dev.docket.gateway.provider.Origin;
+import dev.docket.ledger.text.BadInputException;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpClientCodec;
@@ -17,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends requests over pooled connections. It never sends one twice. Use it on the gateway's thread.
@@ -28,20 +30,61 @@ public final class Upstreams {
   private final Proxies proxies;
   private final Dialer dialer;
   private final Duration silence;
-  private final Map<Dialer.Path, Deque<UpstreamConnection>> idle = new HashMap<>();
-  private final Set<UpstreamConnection> open = new HashSet<>();
+  private final HostFiles hostFiles;
+  private final @Nullable BaseUrl outerRun;
+  private final Passage passage;
+  private final Map<Dialer.Path, Deque<UpstreamConnection>> idle;
+  private final Set<UpstreamConnection> open;
 
   /**
    * Makes an empty pool.
    *
    * @param silence how long an upstream may send nothing before it is given up
    */
-  public Upstreams(Loop loop, Proxies proxies, Map<String, String> environment, Duration silence) {
+  public Upstreams(
+      Loop loop,
+      Proxies proxies,
+      HostFiles hostFiles,
+      Map<String, String> environment,
+      Duration silence) {
+    String outer = environment.getOrDefault("DOCKET_PROXY_URL", "");
+    this.outerRun = outer.isBlank() ? null : BaseUrl.parse(outer, "DOCKET_PROXY_URL");
+    this.hostFiles = hostFiles;
+    this.passage = Passage.NONE;
+    this.idle = new HashMap<>();
+    this.open = new HashSet<>();
     this.loop = loop;
     this.proxies = proxies;
     this.dialer = new Dialer(loop, new Tls(environment));
     this.silence = silence;
     Channels.later(loop.events(), SWEEP, this::sweep);
+  }
+
+  private Upstreams(Upstreams pool, Passage passage) {
+    this.loop = pool.loop;
+    this.proxies = pool.proxies;
+    this.dialer = pool.dialer;
+    this.silence = pool.silence;
+    this.hostFiles = pool.hostFiles;
+    this.outerRun = pool.outerRun;
+    this.idle = pool.idle;
+    this.open = pool.open;
+    this.passage = passage;
+  }
+
+  /** The same pool, reaching servers as one client would have. */
+  public Upstreams through(Passage other) {
+    return other.equals(passage) ? this : new Upstreams(this, other);
+  }
+
+  /** The gateway of the run that this one is inside, if any. Its path is that run's token. */
+  public @Nullable BaseUrl outerRun() {
+    return outerRun;
+  }
+
+  /** The passage to a server, with the user's files for that host. */
+  public Passage passageTo(Origin origin) {
+    return hostFiles.addTo(passage, origin.host());
   }
 
   /**
@@ -50,15 +93,22 @@ public final class Upstreams {
    * @return the means to slow or end the exchange
    */
   public UpstreamExchange send(Origin origin, FullHttpRequest request, UpstreamListener listener) {
-    Dialer.Path path = new Dialer.Path(origin, proxies.forOrigin(origin));
-    BaseUrl proxy = path.proxy();
-    if (proxy != null && !origin.tls()) {
+    UpstreamExchange exchange = new UpstreamExchange(request, listener);
+    BaseUrl proxy;
+    try {
+      proxy =
+          passage.exact() || passage.proxy() != null ? passage.proxy() : proxies.forOrigin(origin);
+    } catch (BadInputException e) {
+      loop.events().execute(() -> exchange.unreachable(String.valueOf(e.getMessage())));
+      return exchange;
+    }
+    Dialer.Path path = new Dialer.Path(origin, proxy, passageTo(origin));
+    if (proxy != null && !origin.tls() && !passage.isSocks()) {
       request.setUri(origin + request.uri());
       if (proxy.basicAuthorization() != null) {
         request.headers().set(HttpHeaderNames.PROXY_AUTHORIZATION, proxy.basicAuthorization());
       }
     }
-    UpstreamExchange exchange = new UpstreamExchange(request, listener);
     Deque<UpstreamConnection> pool = idle.computeIfAbsent(path, first -> new ArrayDeque<>());
     UpstreamConnection pooled = pool.pollFirst();
     while (pooled != null && !pooled.isFresh()) {

@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.receipt.DocketDirectory;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -63,9 +64,16 @@ public final class Sandbox {
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=1",
         "-cp",
-        System.getProperty("java.class.path"),
+        classPath(),
         main.getName(),
         List.of(arguments));
+  }
+
+  /** The tests' class path without the agent's module, which would hide the packaged agent. */
+  public static String classPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .filter(entry -> !Path.of(entry).startsWith(Needs.ROOT.resolve("javaagent")))
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   public static List<String> words(Object... parts) {

@@ -23,7 +23,7 @@ public final class Form {
     return line.toString();
   }
 
-  static Map<String, String> decode(String line) {
+  public static Map<String, String> decode(String line) {
     Map<String, String> fields = new TreeMap<>();
     for (String field : line.strip().split("&", -1)) {
       String[] halves = field.split("=", 2);

@@ -18,6 +18,15 @@ import org.jspecify.annotations.Nullable;
 public record Ticket(Map<String, String> variables) {
   public static final String URL_VARIABLE = "DOCKET_PROXY_URL";
 
+  /** Holds, as a {@link Form}, the server that each of the run's routes leads to. */
+  public static final String UPSTREAMS_VARIABLE = "DOCKET_UPSTREAMS";
+
+  /** Holds the Bedrock endpoint that the user chose, which calls must be signed for. */
+  public static final String BEDROCK_VARIABLE = "DOCKET_BEDROCK_ENDPOINT";
+
+  /** Is set if the policy can deny a host, so that a joiner must ask before it connects. */
+  public static final String EGRESS_VARIABLE = "DOCKET_EGRESS";
+
   /** Holds a fingerprint of the flags that a side-car was started with. */
   static final String FLAGS_VARIABLE = "DOCKET_SIDE_CAR_FLAGS";
 

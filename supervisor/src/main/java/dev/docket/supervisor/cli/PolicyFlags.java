@@ -105,4 +105,34 @@ final class PolicyFlags extends KeySetter {
   void rollbackOnBreach(boolean on) {
     set("--rollback-on-breach", Keys.ROLLBACK_ON_BREACH, Json.of(on));
   }
+
+  @Option(
+      names = "--tls-ca",
+      paramLabel = "HOST=FILE",
+      order = 50,
+      description = "A PEM file of CAs to trust for one host. Repeatable.")
+  void tlsCa(List<String> entries) {
+    if (!entries.isEmpty()) {
+      set("--tls-ca", Keys.TLS_CA, Json.strings(entries));
+    }
+  }
+
+  @Option(
+      names = "--tls-key",
+      paramLabel = "HOST=FILE",
+      order = 51,
+      description = "A PKCS#12 client certificate for one host. Repeatable.")
+  void tlsKey(List<String> entries) {
+    if (!entries.isEmpty()) {
+      set("--tls-key", Keys.TLS_KEY, Json.strings(entries));
+    }
+  }
+
+  @Option(
+      names = "--no-java-agent",
+      order = 52,
+      description = "Do not put the Java agent into the JVMs that the command starts.")
+  void noJavaAgent(boolean off) {
+    set("--no-java-agent", Keys.JAVA_AGENT, Json.of(!off));
+  }
 }

@@ -83,6 +83,12 @@ public final class Keys {
   public static final Key<List<String>> EGRESS_ALLOW =
       add(Key.of("egress", "allow", Kind.LIST, PROVIDER_HOSTS));
 
+  public static final Key<List<String>> TLS_CA = add(Key.extra("tls", "ca", Kind.LIST, List.of()));
+  public static final Key<List<String>> TLS_KEY =
+      add(Key.extra("tls", "key", Kind.LIST, List.of()));
+  public static final Key<Boolean> JAVA_AGENT =
+      add(Key.extra("java_agent", "attach", Kind.FLAG, true));
+
   public static final Key<Boolean> CACHE = add(Key.of("cache", "enabled", Kind.FLAG, false));
   public static final Key<BigDecimal> CACHE_TTL =
       add(Key.of("cache", "ttl_seconds", Kind.SECONDS, BigDecimal.valueOf(300)));

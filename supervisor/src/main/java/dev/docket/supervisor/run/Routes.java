@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * vendor.
  */
 public final class Routes {
-  private static final Set<String> RESERVED = Set.of("docket", Wrappers.ROUTE, "mcp", "via");
+  private static final Set<String> RESERVED = Set.of("docket", Wrappers.ROUTE, "jvm", "mcp", "via");
 
   private Routes() {}
 
@@ -32,7 +32,7 @@ public final class Routes {
     if (!name.matches("[a-z0-9][a-z0-9_.-]{0,39}") || RESERVED.contains(name)) {
       throw new BadInputException(
           "--upstream takes NAME=URL, such as openai=http://127.0.0.1:9100; a name has letters,"
-              + " digits and dashes, and is not docket, mcp or via");
+              + " digits and dashes, and is not docket, jvm, mcp or via");
     }
     for (Provider known : Provider.KNOWN) {
       // Such a route would go unused, while the real provider got the calls.

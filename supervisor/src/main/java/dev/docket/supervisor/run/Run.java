@@ -95,6 +95,7 @@ public final class Run {
             options.recordBodies(),
             options.syncAlways(),
             policy.duration(Keys.UPSTREAM_TIMEOUT),
+            JvmSupport.hostFiles(policy, environment),
             environment);
     Clock clock = Clock.systemUTC();
     this.gateway = new Gateway(settings, options.port(), secrets);
@@ -103,6 +104,7 @@ public final class Run {
     workspace.begin(journal());
     gateway.open(journal(), clock, this::sessionId, options.directory().root());
     serveTools(mcpServers);
+    JvmSupport.mount(gateway, options, routes, journal(), secrets);
     watchWallClock();
   }
 
@@ -215,6 +217,7 @@ public final class Run {
   public Map<String, String> variables() {
     Map<String, String> variables =
         ChildVariables.of(gateway.url(), routes.values(), options.minimalProfile(), environment);
+    variables.putAll(JvmSupport.variables(options.policy(), routes.values(), environment));
     variables.put("DOCKET_SESSION", sessionId());
     variables.put(
         "DOCKET_DOCKET_DIR", options.directory().root().toAbsolutePath().normalize().toString());

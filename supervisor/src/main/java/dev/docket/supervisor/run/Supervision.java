@@ -114,6 +114,7 @@ public final class Supervision {
           }
         });
     variables.putAll(run.variables());
+    JvmSupport.attach(run.options().policy(), argv, variables);
     UserLocale.restore(variables);
     run.journal()
         .append(

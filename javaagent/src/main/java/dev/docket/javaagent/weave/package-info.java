@@ -1,0 +1,8 @@
+/**
+ * Puts calls to the agent into other people's methods. One piece of advice serves every hook, and
+ * hooks reach their libraries by reflection, so they fit any class loader and any relocated copy.
+ */
+@NullMarked
+package dev.docket.javaagent.weave;
+
+import org.jspecify.annotations.NullMarked;

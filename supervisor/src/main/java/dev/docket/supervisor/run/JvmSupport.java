@@ -1,0 +1,102 @@
+package dev.docket.supervisor.run;
+
+import dev.docket.gateway.Gateway;
+import dev.docket.gateway.egress.Egress;
+import dev.docket.gateway.endpoint.JvmEndpoint;
+import dev.docket.gateway.endpoint.ViaEndpoint;
+import dev.docket.gateway.provider.Provider;
+import dev.docket.gateway.provider.Route;
+import dev.docket.gateway.upstream.HostFiles;
+import dev.docket.javaagent.join.Form;
+import dev.docket.javaagent.join.SideCar;
+import dev.docket.javaagent.join.Ticket;
+import dev.docket.javaagent.join.ToolOptions;
+import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.text.Secrets;
+import dev.docket.supervisor.launch.CodingAgents;
+import dev.docket.supervisor.policy.Keys;
+import dev.docket.supervisor.policy.Policy;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What a run sets up for the JVMs among its processes. */
+final class JvmSupport {
+  private JvmSupport() {}
+
+  /**
+   * The user's per-host TLS files.
+   *
+   * @throws BadInputException if one is unusable
+   */
+  static HostFiles hostFiles(Policy policy, Map<String, String> environment) {
+    HostFiles files =
+        new HostFiles(
+            policy.get(Keys.TLS_CA),
+            policy.get(Keys.TLS_KEY),
+            environment.getOrDefault(HostFiles.PASSWORD_VARIABLE, ""));
+    files.check();
+    return files;
+  }
+
+  /** Opens the routes that the Java agent uses. */
+  static void mount(
+      Gateway gateway,
+      RunOptions options,
+      Map<String, Route> routes,
+      Journal journal,
+      Secrets secrets) {
+    Egress egress =
+        new Egress(
+            new Egress.Rules(
+                options.policy().globs(Keys.EGRESS_ALLOW), deniesHosts(options.policy())),
+            journal,
+            secrets);
+    gateway.mount(
+        "via", services -> new ViaEndpoint(routes, options.upstreams().keySet(), egress, services));
+    gateway.mount("jvm", services -> new JvmEndpoint(egress, services));
+  }
+
+  private static boolean deniesHosts(Policy policy) {
+    return policy.has("egress") && policy.get(Keys.EGRESS_MODE).equals("deny");
+  }
+
+  /** What the Java agent must know before it has spoken to the gateway. */
+  static Map<String, String> variables(
+      Policy policy, Collection<Route> routes, Map<String, String> environment) {
+    Map<String, String> variables = new TreeMap<>();
+    Map<String, String> servers =
+        Form.decode(environment.getOrDefault(Ticket.UPSTREAMS_VARIABLE, ""));
+    String outer = environment.getOrDefault(Ticket.URL_VARIABLE, "");
+    for (Route route : routes) {
+      // For a route that leads to an outer run, what that run said still holds.
+      if (outer.isBlank() || !route.upstream().toString().startsWith(outer)) {
+        servers.put(route.name(), route.upstream().origin().toString());
+        if (route.chosen() && route.provider().equals(Provider.BEDROCK)) {
+          variables.put(Ticket.BEDROCK_VARIABLE, route.upstream().toString());
+        }
+      }
+    }
+    variables.put(Ticket.UPSTREAMS_VARIABLE, Form.encode(servers));
+    if (deniesHosts(policy) || environment.containsKey(Ticket.EGRESS_VARIABLE)) {
+      variables.put(Ticket.EGRESS_VARIABLE, "deny");
+    }
+    return variables;
+  }
+
+  /**
+   * Puts the Java agent into a command's JVMs. A coding agent's are builds and tests, and Docket's
+   * own need none.
+   */
+  static void attach(Policy policy, List<String> argv, Map<String, String> variables) {
+    int jar = argv.indexOf(SideCar.jar().toString());
+    boolean docket =
+        argv.get(0).matches("(.*/)?docket")
+            || argv.contains("dev.docket.supervisor.cli.Docket")
+            || (jar > 0 && argv.get(jar - 1).equals("-jar"));
+    if (policy.get(Keys.JAVA_AGENT) && !docket && !CodingAgents.isKnown(argv)) {
+      ToolOptions.attach(variables);
+    }
+  }
+}
