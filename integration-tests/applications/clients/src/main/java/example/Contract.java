@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
@@ -28,7 +29,7 @@ public final class Contract {
     final String body;
     final boolean async;
     final @Nullable InetSocketAddress proxy;
-    final StringBuffer answer = new StringBuffer();
+    final StringBuilder answer = new StringBuilder();
     volatile int status;
     volatile @Nullable String location;
 
@@ -70,7 +71,10 @@ public final class Contract {
 
   public static void main(String[] args) throws Exception {
     String base = args[0];
-    InetSocketAddress proxy = new InetSocketAddress("127.0.0.1", Integer.parseInt(args[1]));
+    InetSocketAddress proxy =
+        new InetSocketAddress(
+            InetAddress.getByAddress("127.0.0.1", new byte[] {127, 0, 0, 1}),
+            Integer.parseInt(args[1]));
     String chat = "/v1/chat/completions";
     String body = "{\"model\":\"gpt-5.4\"}";
     for (String name : List.of(args).subList(2, args.length)) {

@@ -62,7 +62,8 @@ class AgentLifeIT extends SandboxTest {
 
   @Test
   void shutdownHooksAndChildProcessesAreInTheSameReceipt() throws Exception {
-    box.environment.put("JAVA_TOOL_OPTIONS", "'" + Jvm.agent("max-usd=5", "label=fix, then test") + "'");
+    box.environment.put(
+        "JAVA_TOOL_OPTIONS", "'" + Jvm.agent("max-usd=5", "label=fix, then test") + "'");
     Result result =
         start(
                 Jvm.plain(

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** What the agent adds to a JVM that makes one model call, beside the OpenTelemetry Java agent. */
 public final class AgentBench {
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 3;
 
   private AgentBench() {}
 
