@@ -149,6 +149,32 @@
   </build>
 
   <profiles>
+    <!-- Mutation testing of the ledger and the verifier: see docs/architecture.md. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <threads>2</threads>
+              <jvmArgs>
+                <jvmArg>-Ddocket.root=${project.basedir}/..</jvmArg>
+              </jvmArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The formatter check and Error Prone on all code, and NullAway on main source. -->
     <profile>
       <id>checks</id>

@@ -61,6 +61,7 @@
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <systemPropertyVariables>
             <docket.root>${project.basedir}/..</docket.root>
+            <docket.libraries>${settings.localRepository}</docket.libraries>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -1,6 +1,11 @@
 # shellcheck shell=sh
 # Replaces the calling script with a JVM that runs $DOCKET_JAR on the script's arguments.
 
+if ! java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java"); then
+  echo "docket: Java 17 or later is needed, on PATH or in JAVA_HOME" >&2
+  exit 70
+fi
+
 # Without a UTF-8 locale, Java spoils non-ASCII arguments. The child gets the user's own back.
 case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
   '' | C | POSIX)
@@ -16,7 +21,15 @@ case ${1:-} in
   *) tuning='-Xmn48m -Xms96m' ;;
 esac
 
+# An archive of parsed classes halves the start-up. There is one for each build of the jar and of
+# Java, made in the background on first use; a JVM ignores one that is missing or does not fit.
+# shellcheck disable=SC2012
+docket_classes=${DOCKET_HOME:-${HOME:-/nonexistent}/.docket}/classes/$(ls -lLid "$DOCKET_JAR" "$java" | cksum | tr ' ' -).jsa
+if [ ! -e "$docket_classes" ] && [ -d "${DOCKET_HOME:-${HOME:-}}" ]; then
+  (sh "$DOCKET_LIB/archive-classes.sh" "$java" "$DOCKET_JAR" "$docket_classes" &) </dev/null >/dev/null 2>&1
+fi
+
 # The JVM's own warnings would go to standard output, which belongs to the supervised command.
 # shellcheck disable=SC2086
-exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:+UseSerialGC -XX:-UsePerfData $tuning \
+exec "$java" -XX:+UseSerialGC -XX:-UsePerfData $tuning -XX:SharedArchiveFile="$docket_classes" \
   -Xlog:disable -jar "$DOCKET_JAR" "$@"

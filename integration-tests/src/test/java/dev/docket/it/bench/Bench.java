@@ -3,9 +3,11 @@ package dev.docket.it.bench;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.docket.it.harness.Await;
+import dev.docket.it.harness.Launcher;
 import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Running;
 import dev.docket.it.harness.Sandbox;
+import dev.docket.ledger.receipt.ReceiptFile;
 import dev.docket.supervisor.drill.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,7 +33,38 @@ public final class Bench {
                       scratch.close();
                       return true;
                     })));
-    return new Sandbox(scratch.root());
+    Sandbox box = new Sandbox(scratch.root());
+    // As from the second use on: the launcher has made its class archive.
+    run(box, docket("--version"));
+    Launcher.awaitClassArchive(box);
+    return box;
+  }
+
+  /** A run whose child prints the gateway's URL and waits for its input to close. */
+  public static List<String> waitingRun(Object... flags) {
+    return docket("run", List.of(flags), "--", "sh", "-c", "echo $DOCKET_PROXY_URL; exec cat");
+  }
+
+  /** Fails unless the latest receipt verifies and has the provider's usage for that many calls. */
+  public static void requireCounted(Sandbox box, long answered) throws IOException {
+    run(box, docket("verify"));
+    long billed =
+        ReceiptFile.open(box.directory().latestReceipt())
+            .summary()
+            .get("totals")
+            .get("usage_reported_calls")
+            .longOr(0);
+    if (billed < answered) {
+      throw new IllegalStateException(
+          answered + " calls were answered, and the receipt has " + billed);
+    }
+  }
+
+  /** The seconds that one run of a command takes. */
+  public static double once(Sandbox box, List<String> command) throws IOException {
+    long start = System.nanoTime();
+    run(box, command);
+    return (System.nanoTime() - start) / 1e9;
   }
 
   /** A Docket command as users start it: through the launcher, with its JVM flags. */
@@ -58,9 +91,7 @@ public final class Bench {
   public static double seconds(Sandbox box, int rounds, List<String> command) throws IOException {
     List<Double> times = new ArrayList<>();
     for (int round = 0; round <= rounds; round++) {
-      long start = System.nanoTime();
-      run(box, command);
-      times.add((System.nanoTime() - start) / 1e9);
+      times.add(once(box, command));
     }
     return median(times.subList(1, times.size()));
   }

@@ -14,19 +14,40 @@ final class Nginx {
   static final String MOCK = "http://127.0.0.1:9100";
   static final String PROXY = "http://127.0.0.1:9200";
 
+  /** The base path under which the mock answers with a stream of 200 events. */
+  static final String STREAM = "/stream";
+
+  private static final String EVENT =
+      "data:"
+          + " {\"id\":\"c1\",\"object\":\"chat.completion.chunk\",\"created\":1,\"model\":\"gpt-4o-mini\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\""
+          + " word\"},\"finish_reason\":%s}]%s}\n\n";
+
   private static final String ANSWER =
       "{\"id\":\"c1\",\"object\":\"chat.completion\",\"created\":1,\"model\":\"gpt-4o-mini\",\"choices\":[{\"index\":0,\"message\":{\"role\":\"assistant\",\"content\":\"ok\"},\"finish_reason\":\"stop\"}],\"usage\":{\"prompt_tokens\":500,\"completion_tokens\":1,\"total_tokens\":501}}";
 
   private Nginx() {}
 
   static Running mock(Sandbox box) throws IOException {
+    Path events =
+        box.write(
+            "events",
+            EVENT.formatted("null", "").repeat(199)
+                + EVENT.formatted(
+                    "\"stop\"", ",\"usage\":{\"prompt_tokens\":12000,\"completion_tokens\":200}")
+                + "data: [DONE]\n\n");
     return start(
         box,
         "mock",
         0,
-        "server { listen 127.0.0.1:9100; default_type application/json; return 200 '"
+        // nginx serves a file to a POST only as an error page.
+        "server { listen 127.0.0.1:9100; location / { default_type application/json; return 200 '"
             + ANSWER
-            + "'; }");
+            + "'; } location "
+            + STREAM
+            + " { error_page 405 =200 /events; return 405; }"
+            + " location = /events { default_type text/event-stream; alias "
+            + events
+            + "; } }");
   }
 
   static Running proxy(Sandbox box) throws IOException {

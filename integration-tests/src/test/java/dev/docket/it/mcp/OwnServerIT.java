@@ -72,8 +72,19 @@ class OwnServerIT {
         assertThat(tools.fail("verify_receipt", "{'docket_number':'../../../outside'}"))
             .contains("no such finished run");
         assertThat(tools.use("verify_receipt", "{}").get("ok").isTrue()).isTrue();
+        assertThat(tools.use("explain_run", "{}").get("cost_usd").text()).isEqualTo("0.005500");
+        assertThat(
+                tools
+                    .use("compare_runs", "{'earlier':'latest'}")
+                    .get("models")
+                    .items()
+                    .get(0)
+                    .get("later")
+                    .text())
+            .contains("0.0055");
         Files.writeString(box.ledger(), Sandbox.read(box.ledger()).replace("half way", "all done"));
         assertThat(tools.use("verify_receipt", "{}").get("ok")).isEqualTo(Json.FALSE);
+        assertThat(tools.use("explain_run", "{}").get("verified")).isEqualTo(Json.FALSE);
         assertThat(client.ask("{oops").get("error").get("code").longOr(0)).isEqualTo(-32700);
         assertThat(
                 client

@@ -60,6 +60,7 @@ public final class Docket {
     COMMANDS.put("script-agent", ScriptAgentCommand::new);
     COMMANDS.put("completion", CompletionCommand::new);
     COMMANDS.put("side-car", SideCarCommand::new);
+    COMMANDS.put("rehearse", RehearseCommand::new);
   }
 
   private Docket() {}

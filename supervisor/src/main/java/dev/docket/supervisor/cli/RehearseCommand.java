@@ -1,0 +1,45 @@
+package dev.docket.supervisor.cli;
+
+import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.supervisor.drill.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+
+/** Loads the classes that the common commands need, for the launcher to archive. */
+@Command(name = "rehearse", hidden = true)
+final class RehearseCommand implements Callable<Integer> {
+  @Override
+  public Integer call() throws IOException {
+    try (Scratch scratch = new Scratch(false)) {
+      String root = scratch.root().toString();
+      String records = "--docket-dir=" + scratch.root().resolve(DocketDirectory.DEFAULT);
+      Path policy =
+          Files.writeString(scratch.root().resolve("policy.toml"), "[caps]\nmax_usd = 1.5\n");
+      return Stream.of(
+              List.of("--help"),
+              List.of("demo", "--max-usd=0.05"),
+              List.of(
+                  "run",
+                  records,
+                  "--cwd",
+                  root,
+                  "-p",
+                  policy.toString(),
+                  "--",
+                  "sh",
+                  "-c",
+                  "echo >new"),
+              List.of("verify", records),
+              List.of("report", records),
+              List.of("ls", records))
+          .mapToInt(words -> Docket.commandLine(words.get(0)).execute(words.toArray(String[]::new)))
+          .max()
+          .orElseThrow();
+    }
+  }
+}
