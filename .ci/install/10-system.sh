@@ -1,5 +1,5 @@
 # Debian's packages that the tests use.
-packages=(bsdutils git iproute2 util-linux)
+packages=(bsdutils curl git iproute2 util-linux)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"

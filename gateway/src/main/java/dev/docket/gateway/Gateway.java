@@ -137,6 +137,21 @@ public final class Gateway implements AutoCloseable {
     router.mount(name, endpoint.apply(requireNonNull(services)));
   }
 
+  /** Serves as a forward proxy too, once the gateway is open. */
+  public void mountProxy(Function<Services, Endpoint> endpoint) {
+    router.mountProxy(endpoint.apply(requireNonNull(services)));
+  }
+
+  /** The value for {@code HTTP_PROXY}. It holds the run's token. */
+  public String proxyUrl() {
+    return "http://" + Router.PROXY_USER + ":" + settings.token() + "@127.0.0.1:" + port();
+  }
+
+  /** The journal in which the gateway counts what is recorded, once it is open. */
+  public Journal journal() {
+    return requireNonNull(services).journal();
+  }
+
   public int port() {
     return listener.port();
   }

@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  * The policy's {@code [egress]} section. It decides, and records. Use it on the gateway's thread.
  */
 public final class Egress {
+  public static final String IN_PROCESS = "in-process";
+  public static final String PROXIED = "proxied";
+  public static final String TUNNEL = "tunnel";
+
   /** An application that crawls the web must not fill the ledger, or this map. */
   private static final int MOST_HOSTS = 10_000;
 
@@ -55,31 +59,50 @@ public final class Egress {
   }
 
   /**
-   * Judges a request. Each refusal is recorded, and the first contact with each allowed server.
+   * Judges a request. Each decision is recorded, but for an application's repeated contacts.
    *
    * @param kind how it is carried, such as {@code tunnel} or {@code in-process}
    * @return null if it may go
    */
   public @Nullable Refusal judge(String host, int port, String kind) {
-    String name = secrets.maskName(host);
-    JsonObject contact = Json.object().put("host", name).put("kind", kind).put("port", port);
     if (!rules.allows(host, port)) {
-      String reason = name + " is not in the policy's egress.allow";
-      journal.append(new Contact("net.denied", contact.put("reason", reason)));
-      return Refusal.lasting(403, "egress", reason);
+      return refuse(host, port, kind, "egress", "is not in the policy's egress.allow");
     }
-    if (seen.size() < MOST_HOSTS && seen.add(kind + " " + host + ":" + port)) {
-      journal.append(
-          new Contact(
-              "net.allowed",
-              contact.put(
-                  "reason",
-                  rules.lists(host, port) ? "in egress.allow" : "other hosts are let through")));
-      if (seen.size() == MOST_HOSTS) {
-        journal.append(
-            new Disclosure("many-hosts", "Only the first 10,000 allowed hosts were recorded."));
-      }
+    if (!kind.equals(IN_PROCESS) || isFirstContact(host, port)) {
+      record(
+          "net.allowed",
+          host,
+          port,
+          kind,
+          rules.lists(host, port) ? "in egress.allow" : "other hosts are let through");
     }
     return null;
+  }
+
+  /** Records a refusal, whose reason is the host's name followed by the predicate. */
+  public Refusal refuse(String host, int port, String kind, String code, String predicate) {
+    String reason = secrets.maskName(host) + " " + predicate;
+    record("net.denied", host, port, kind, reason);
+    return Refusal.lasting(403, code, reason);
+  }
+
+  private boolean isFirstContact(String host, int port) {
+    boolean first = seen.size() < MOST_HOSTS && seen.add(host + ":" + port);
+    if (first && seen.size() == MOST_HOSTS) {
+      journal.append(
+          new Disclosure("many-hosts", "Only the first 10,000 allowed hosts were recorded."));
+    }
+    return first;
+  }
+
+  private void record(String type, String host, int port, String kind, String reason) {
+    journal.append(
+        new Contact(
+            type,
+            Json.object()
+                .put("host", secrets.maskName(host))
+                .put("kind", kind)
+                .put("port", port)
+                .put("reason", reason)));
   }
 }

@@ -60,8 +60,7 @@ final class SocketRelay implements UpstreamListener {
     if (near == null) {
       Channels.close(server);
     } else {
-      near.pipeline().addLast(new Splice(server));
-      server.pipeline().addLast(new Splice(near));
+      Splice.join(near, server);
       HttpClientCodec codec = server.pipeline().get(HttpClientCodec.class);
       codec.removeOutboundHandler();
       // Not while it is decoding; until then it passes bytes on as they are.

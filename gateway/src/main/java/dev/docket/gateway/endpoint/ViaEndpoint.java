@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ViaEndpoint implements Endpoint {
   private static final Pattern ABSOLUTE = Pattern.compile("^/?(?i:https?)://[^/]*");
-  private static final String KIND = "in-process";
 
   private final Map<String, Route> routes;
   private final Set<String> overridden;
   private final Egress egress;
+  private final String kind;
   private final Services services;
 
   /**
@@ -43,7 +43,12 @@ public final class ViaEndpoint implements Endpoint {
    * @param overridden the routes that {@code --upstream} named, which take their vendor's calls
    */
   public ViaEndpoint(
-      Map<String, Route> routes, Set<String> overridden, Egress egress, Services services) {
+      Map<String, Route> routes,
+      Set<String> overridden,
+      Egress egress,
+      String kind,
+      Services services) {
+    this.kind = kind;
     this.routes = routes;
     this.overridden = overridden;
     this.egress = egress;
@@ -55,11 +60,7 @@ public final class ViaEndpoint implements Endpoint {
     HttpHeaders headers = exchange.request().headers();
     Origin origin;
     try {
-      origin =
-          BaseUrl.parse(
-                  headers.get(Router.VIA_HEADER, "").replaceFirst("\\.(:\\d+)?$", "$1"),
-                  Router.VIA_HEADER)
-              .origin();
+      origin = origin(headers.get(Router.VIA_HEADER, ""), Router.VIA_HEADER);
     } catch (BadInputException e) {
       exchange.reply(Reply.error(400, "bad_request", String.valueOf(e.getMessage())));
       return;
@@ -86,6 +87,11 @@ public final class ViaEndpoint implements Endpoint {
     }
   }
 
+  /** A server's address, without the dot that may end a host's name. */
+  static Origin origin(String url, String what) {
+    return BaseUrl.parse(url.replaceFirst("\\.(:\\d+)?$", "$1"), what).origin();
+  }
+
   private void serve(Exchange exchange, Origin origin, @Nullable Provider vendor, String target) {
     HttpRequest head = exchange.request();
     String path = BaseUrl.decode(target.split("\\?", 2)[0]);
@@ -100,9 +106,13 @@ public final class ViaEndpoint implements Endpoint {
     // The run's own routes lead to their servers whatever [egress] says.
     boolean exempt =
         model && (known != null || egress.rules().allows(origin.host(), origin.port()));
-    Refusal refusal = exempt ? null : egress.judge(origin.host(), origin.port(), KIND);
+    Refusal refusal = exempt ? null : services.guard().refusal();
+    if (!exempt && refusal == null) {
+      refusal = egress.judge(origin.host(), origin.port(), kind);
+    }
     if (refusal != null) {
-      services.commits().then(() -> exchange.reply(Reply.refusal(api.errors(), refusal)));
+      Reply reply = Reply.refusal(api.errors(), refusal);
+      services.commits().then(() -> exchange.reply(reply));
       return;
     }
     Provider provider =
@@ -135,11 +145,7 @@ public final class ViaEndpoint implements Endpoint {
   private @Nullable Provider routed(Origin origin, String path, Provider api) {
     Provider found = null;
     for (Route route : routes.values()) {
-      Origin own = route.upstream().origin();
-      boolean same =
-          own.equals(origin)
-              || (own.isLoopback() && origin.isLoopback() && own.port() == origin.port());
-      if (same
+      if (route.upstream().origin().isSameServer(origin)
           && path.startsWith(route.upstream().path())
           && (found == null || route.provider().equals(api))) {
         found = route.provider();

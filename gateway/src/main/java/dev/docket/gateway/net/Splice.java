@@ -11,8 +11,14 @@ import io.netty.util.ReferenceCountUtil;
 public final class Splice extends ChannelInboundHandlerAdapter {
   private final Channel other;
 
-  public Splice(Channel other) {
+  private Splice(Channel other) {
     this.other = other;
+  }
+
+  public static void join(Channel client, Channel server) {
+    client.pipeline().addLast(new Splice(server));
+    server.pipeline().addLast(new Splice(client));
+    server.config().setAutoRead(true);
   }
 
   @Override

@@ -16,6 +16,11 @@ public record Origin(boolean tls, String host, int port) {
     return LOOPBACK.matcher(host).matches();
   }
 
+  /** Whether the two are one host and port, under whichever of this machine's names. */
+  public boolean isSameServer(Origin other) {
+    return port == other.port && (host.equals(other.host) || (isLoopback() && other.isLoopback()));
+  }
+
   @Override
   public String toString() {
     return (tls ? "https://" : "http://") + authority();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.net.Channels;
 import dev.docket.gateway.provider.ErrorShape;
+import dev.docket.gateway.provider.Origin;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -20,6 +21,7 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -33,6 +35,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
 
   private static final Duration LINGER = Duration.ofSeconds(5);
 
+  /** A request that stops arriving must not keep its share of the memory for bodies. */
+  static final Duration PATIENCE = Duration.ofSeconds(60);
+
   private final Router router;
   private final BodyMemory memory;
 
@@ -40,6 +45,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
   private final Queue<Object> ahead = new ArrayDeque<>();
 
   private State state = new Idle();
+  private boolean watching;
   private @Nullable ChannelHandlerContext context;
 
   private sealed interface State {}
@@ -77,6 +83,42 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     }
   }
 
+  @Override
+  public void channelReadComplete(ChannelHandlerContext ignored) {
+    watchProgress();
+  }
+
+  private void watchProgress() {
+    if (!watching && state instanceof Receiving request) {
+      watching = true;
+      int received = request.body().writerIndex();
+      // The timer must not keep a finished request's body alive.
+      java.lang.ref.WeakReference<Receiving> watched = new java.lang.ref.WeakReference<>(request);
+      Channels.later(
+          channel().eventLoop(),
+          PATIENCE,
+          () -> {
+            watching = false;
+            if (state instanceof Receiving now
+                && now.equals(watched.get())
+                && now.body().writerIndex() == received) {
+              reject(Reply.error(408, "request_timeout", "the request stopped arriving"));
+            }
+            watchProgress();
+          });
+    }
+  }
+
+  boolean isServing() {
+    return state instanceof Serving;
+  }
+
+  boolean listensAt(Origin origin) {
+    return origin.isLoopback()
+        && channel().localAddress() instanceof InetSocketAddress own
+        && own.getPort() == origin.port();
+  }
+
   private void take(Object message) {
     try {
       if (state instanceof Closing) {
@@ -103,11 +145,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
 
   private void begin(HttpRequest head) {
     long length = HttpUtil.getContentLength(head, 0L);
-    Consumer<Exchange> handler = router.route(head);
+    Consumer<Exchange> handler = router.route(head, this::listensAt);
     if (handler == null) {
-      reject(
-          Reply.error(
-              401, "token", "this URL lacks the run's token; use the URL in DOCKET_PROXY_URL"));
+      reject(router.challenge(head));
     } else if (length > BodyMemory.MOST_FOR_ONE) {
       reject(tooLarge());
     } else {

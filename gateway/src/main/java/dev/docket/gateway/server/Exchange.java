@@ -3,6 +3,7 @@ package dev.docket.gateway.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.gateway.net.Channels;
+import dev.docket.gateway.provider.Origin;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -65,6 +66,11 @@ public final class Exchange {
       connection.release(body);
       body = null;
     }
+  }
+
+  /** Whether an address is the one at which this request arrived. */
+  public boolean isAddressOfGateway(Origin origin) {
+    return connection.listensAt(origin);
   }
 
   public EventLoop loop() {

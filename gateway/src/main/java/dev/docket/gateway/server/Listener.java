@@ -15,15 +15,17 @@ import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The loopback socket. It is bound first, and takes connections only once it has a router. */
 public final class Listener {
+  private static final int MOST_CLIENTS = 4096;
+
   private final Channel socket;
-  private final Set<Channel> clients = new HashSet<>();
+  private final Set<Channel> clients = new LinkedHashSet<>();
   private final BodyMemory memory = new BodyMemory();
   private @Nullable Router router;
 
@@ -67,11 +69,20 @@ public final class Listener {
   }
 
   private void accept(Channel client) {
+    if (clients.size() >= MOST_CLIENTS) {
+      Channels.close(clients.stream().filter(Listener::isWaitedFor).findFirst().orElse(client));
+    }
     clients.add(client);
     Channels.when(client.closeFuture(), () -> clients.remove(client));
     client
         .pipeline()
         .addLast(new Protocols(() -> new ClientConnection(requireNonNull(router), memory)));
+  }
+
+  /** Whether the next move is the client's, so that closing its connection cuts no answer. */
+  private static boolean isWaitedFor(Channel client) {
+    ClientConnection http = client.pipeline().get(ClientConnection.class);
+    return http != null ? !http.isServing() : client.pipeline().get(Protocols.class) != null;
   }
 
   /** How many clients are connected. Call on the gateway's thread. */

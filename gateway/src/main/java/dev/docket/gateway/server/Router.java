@@ -2,14 +2,19 @@ package dev.docket.gateway.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.gateway.provider.Origin;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import java.security.MessageDigest;
+import java.util.Base64;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a request's token, and picks its endpoint by the first segment after that. */
@@ -20,10 +25,16 @@ public final class Router {
   /** Names the server that a request was addressed to; its whole path is then that server's. */
   public static final String VIA_HEADER = "x-docket-via";
 
+  /** The user name that goes with the token in a proxy's URL. */
+  public static final String PROXY_USER = "docket";
+
+  private static final Pattern PLAIN_URL = Pattern.compile("http://([^/]+):(\\d{1,5})(/.*)");
+
   private final byte[] token;
   private final Map<String, Endpoint> endpoints = new ConcurrentSkipListMap<>();
 
   private final Map<String, Supplier<Reply>> probes = new ConcurrentHashMap<>();
+  private volatile @Nullable Endpoint proxy;
   private long requests;
 
   public Router(String token) {
@@ -35,10 +46,52 @@ public final class Router {
     endpoints.put(name, endpoint);
   }
 
-  /** What serves a request once its body has arrived; null if it lacks the token. */
-  @Nullable Consumer<Exchange> route(HttpRequest head) {
-    String uri = head.uri();
+  /** Serves tunnels, and requests whose target is a whole URL. */
+  public void mountProxy(Endpoint endpoint) {
+    proxy = endpoint;
+  }
+
+  /**
+   * What serves a request once its body has arrived; null if it lacks the token.
+   *
+   * @param own whether an address is the gateway's
+   */
+  @Nullable Consumer<Exchange> route(HttpRequest head, Predicate<Origin> own) {
     requests++;
+    Endpoint forward = proxy;
+    String uri = head.uri();
+    if (forward == null || !isForProxy(head)) {
+      return routeOwn(head, uri);
+    }
+    String login = head.headers().get(HttpHeaderNames.PROXY_AUTHORIZATION, "");
+    head.headers().remove(HttpHeaderNames.PROXY_AUTHORIZATION);
+    // A client that ignores NO_PROXY sends the gateway's own URLs here too.
+    Matcher url = PLAIN_URL.matcher(uri);
+    if (url.matches()
+        && own.test(new Origin(false, url.group(1), Integer.parseInt(url.group(2))))) {
+      return routeOwn(head, url.group(3));
+    }
+    byte[] expected =
+        Base64.getEncoder().encode((PROXY_USER + ":" + new String(token, UTF_8)).getBytes(UTF_8));
+    return MessageDigest.isEqual(login.replaceFirst("(?i)^basic +", "").getBytes(UTF_8), expected)
+        ? exchange -> forward.serve(exchange, uri)
+        : null;
+  }
+
+  private static boolean isForProxy(HttpRequest head) {
+    return !head.uri().startsWith("/") && !head.headers().contains(VIA_HEADER);
+  }
+
+  /** The answer to a request that lacks the token. */
+  Reply challenge(HttpRequest head) {
+    return proxy != null && isForProxy(head)
+        ? Reply.error(407, "token", "use the login in HTTP_PROXY")
+            .with("proxy-authenticate", "Basic realm=\"docket\"")
+        : Reply.error(
+            401, "token", "this URL lacks the run's token; use the URL in DOCKET_PROXY_URL");
+  }
+
+  private @Nullable Consumer<Exchange> routeOwn(HttpRequest head, String uri) {
     if (uri.contains("/docket/")) {
       Supplier<Reply> probe =
           probes.get(

@@ -48,8 +48,8 @@ final class Dialer {
   private final Executor blocking =
       Executors.newCachedThreadPool(new DefaultThreadFactory("docket-dial", true));
 
-  /** A server, and the proxy through which it is reached. */
-  record Path(Origin origin, @Nullable BaseUrl proxy, Passage passage) {
+  /** A server, and the proxy through which it is reached. A bare path carries bytes, not HTTP. */
+  record Path(Origin origin, @Nullable BaseUrl proxy, Passage passage, boolean bare) {
     Origin firstHop() {
       return proxy == null ? origin : proxy.origin();
     }
@@ -88,7 +88,8 @@ final class Dialer {
       throws IOException, GeneralSecurityException {
     InetSocketAddress hop = new InetSocketAddress(addresses.element(), path.firstHop().port());
     BaseUrl proxy = path.proxy();
-    boolean tunnel = proxy != null && (path.origin().tls() || path.passage().isSocks());
+    boolean tunnel =
+        proxy != null && (path.bare() || path.origin().tls() || path.passage().isSocks());
     List<ChannelHandler> handlers = new ArrayList<>();
     if (proxy != null && proxy.origin().tls()) {
       handlers.add(new SslHandler(tls.engine(proxy.origin(), path.passage())));
@@ -109,8 +110,13 @@ final class Dialer {
       handshake.setHandshakeTimeoutMillis(CONNECT_MILLIS);
       handlers.add(handshake);
     }
+    if (path.bare()) {
+      // Holds what the server says first, until someone is there to take it.
+      handlers.add(new io.netty.handler.flow.FlowControlHandler());
+    }
     ChannelFuture connecting =
         bootstrap(handlers)
+            .option(ChannelOption.AUTO_READ, !path.bare())
             .connect(
                 tunnel
                     ? InetSocketAddress.createUnresolved(

@@ -1,5 +1,7 @@
 package dev.docket.gateway.upstream;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.gateway.net.Channels;
 import dev.docket.gateway.net.Headers;
 import dev.docket.gateway.net.Loop;
@@ -18,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +105,7 @@ public final class Upstreams {
       loop.events().execute(() -> exchange.unreachable(String.valueOf(e.getMessage())));
       return exchange;
     }
-    Dialer.Path path = new Dialer.Path(origin, proxy, passageTo(origin));
+    Dialer.Path path = new Dialer.Path(origin, proxy, passageTo(origin), false);
     if (proxy != null && !origin.tls() && !passage.isSocks()) {
       request.setUri(origin + request.uri());
       if (proxy.basicAuthorization() != null) {
@@ -122,6 +125,23 @@ public final class Upstreams {
           path, channel -> exchange.begin(adopt(path, channel, pool)), exchange::unreachable);
     }
     return exchange;
+  }
+
+  /** The passage of a client that has the user's proxy settings. An outer run applies its own. */
+  public Passage usualPassage(Origin origin) {
+    BaseUrl proxy = outerRun == null ? proxies.forOrigin(origin) : null;
+    return proxy == null
+        ? Passage.NONE
+        : Passage.NONE
+            .with("proxy", proxy.origin().toString())
+            .with("proxyLogin", requireNonNullElse(proxy.credentials(), ""));
+  }
+
+  /** Opens a bare connection, which reads nothing until it is told to. */
+  public void tunnel(Origin origin, Consumer<Channel> connected, Consumer<String> failed) {
+    BaseUrl proxy =
+        proxies.forOrigin(new Origin(!origin.isLoopback(), origin.host(), origin.port()));
+    dialer.dial(new Dialer.Path(origin, proxy, Passage.NONE, true), connected, failed);
   }
 
   private UpstreamConnection adopt(

@@ -85,6 +85,14 @@ final class ResilienceFlags extends KeySetter {
     set("--fault-seed", Keys.FAULT_SEED, Json.of(value));
   }
 
+  @Option(
+      names = "--http-proxy",
+      order = 27,
+      description = "Set HTTP_PROXY too, so that other traffic is recorded and held to [egress].")
+  void httpProxy(boolean on) {
+    set("--http-proxy", Keys.HTTP_PROXY, Json.of(on));
+  }
+
   private void tune(String flag, Key<?> key, String value) {
     set(flag, key, Json.of(value));
     cache(true);

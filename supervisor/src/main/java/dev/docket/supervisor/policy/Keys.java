@@ -83,6 +83,8 @@ public final class Keys {
   public static final Key<List<String>> EGRESS_ALLOW =
       add(Key.of("egress", "allow", Kind.LIST, PROVIDER_HOSTS));
 
+  public static final Key<Boolean> HTTP_PROXY = add(Key.extra("egress", "proxy", Kind.FLAG, false));
+
   public static final Key<List<String>> TLS_CA = add(Key.extra("tls", "ca", Kind.LIST, List.of()));
   public static final Key<List<String>> TLS_KEY =
       add(Key.extra("tls", "key", Kind.LIST, List.of()));

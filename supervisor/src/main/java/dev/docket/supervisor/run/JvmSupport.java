@@ -1,9 +1,5 @@
 package dev.docket.supervisor.run;
 
-import dev.docket.gateway.Gateway;
-import dev.docket.gateway.egress.Egress;
-import dev.docket.gateway.endpoint.JvmEndpoint;
-import dev.docket.gateway.endpoint.ViaEndpoint;
 import dev.docket.gateway.provider.Provider;
 import dev.docket.gateway.provider.Route;
 import dev.docket.gateway.upstream.HostFiles;
@@ -11,8 +7,6 @@ import dev.docket.javaagent.join.Form;
 import dev.docket.javaagent.join.SideCar;
 import dev.docket.javaagent.join.Ticket;
 import dev.docket.javaagent.join.ToolOptions;
-import dev.docket.ledger.chain.Journal;
-import dev.docket.ledger.text.Secrets;
 import dev.docket.supervisor.launch.CodingAgents;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.Policy;
@@ -40,28 +34,6 @@ final class JvmSupport {
     return files;
   }
 
-  /** Opens the routes that the Java agent uses. */
-  static void mount(
-      Gateway gateway,
-      RunOptions options,
-      Map<String, Route> routes,
-      Journal journal,
-      Secrets secrets) {
-    Egress egress =
-        new Egress(
-            new Egress.Rules(
-                options.policy().globs(Keys.EGRESS_ALLOW), deniesHosts(options.policy())),
-            journal,
-            secrets);
-    gateway.mount(
-        "via", services -> new ViaEndpoint(routes, options.upstreams().keySet(), egress, services));
-    gateway.mount("jvm", services -> new JvmEndpoint(egress, services));
-  }
-
-  private static boolean deniesHosts(Policy policy) {
-    return policy.has("egress") && policy.get(Keys.EGRESS_MODE).equals("deny");
-  }
-
   /** What the Java agent must know before it has spoken to the gateway. */
   static Map<String, String> variables(
       Policy policy, Collection<Route> routes, Map<String, String> environment) {
@@ -79,7 +51,7 @@ final class JvmSupport {
       }
     }
     variables.put(Ticket.UPSTREAMS_VARIABLE, Form.encode(servers));
-    if (deniesHosts(policy) || environment.containsKey(Ticket.EGRESS_VARIABLE)) {
+    if (EgressSupport.deniesHosts(policy) || environment.containsKey(Ticket.EGRESS_VARIABLE)) {
       variables.put(Ticket.EGRESS_VARIABLE, "deny");
     }
     return variables;

@@ -104,7 +104,7 @@ public final class Run {
     workspace.begin(journal());
     gateway.open(journal(), clock, this::sessionId, options.directory().root());
     serveTools(mcpServers);
-    JvmSupport.mount(gateway, options, routes, journal(), secrets);
+    EgressSupport.mount(gateway, options, routes, secrets);
     watchWallClock();
   }
 
@@ -151,6 +151,7 @@ public final class Run {
             .put(
                 "boundary",
                 Json.object().put("host", "127.0.0.1").put("requested_port", options.port()))
+            .put("http_proxy", options.policy().get(Keys.HTTP_PROXY))
             .put("profile", options.minimalProfile() ? "minimal" : "full")
             .put("record_bodies", options.recordBodies())
             .put("upstream_overrides", upstreams)
@@ -218,6 +219,7 @@ public final class Run {
     Map<String, String> variables =
         ChildVariables.of(gateway.url(), routes.values(), options.minimalProfile(), environment);
     variables.putAll(JvmSupport.variables(options.policy(), routes.values(), environment));
+    variables.putAll(EgressSupport.variables(options.policy(), gateway));
     variables.put("DOCKET_SESSION", sessionId());
     variables.put(
         "DOCKET_DOCKET_DIR", options.directory().root().toAbsolutePath().normalize().toString());
