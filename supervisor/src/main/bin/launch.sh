@@ -22,14 +22,18 @@ case ${1:-} in
 esac
 
 # An archive of parsed classes halves the start-up. There is one for each build of the jar and of
-# Java, made in the background on first use; a JVM ignores one that is missing or does not fit.
+# Java, made in the background on first use. A JVM ignores one that does not fit.
 # shellcheck disable=SC2012
 docket_classes=${DOCKET_HOME:-${HOME:-/nonexistent}/.docket}/classes/$(ls -lLid "$DOCKET_JAR" "$java" | cksum | tr ' ' -).jsa
+if [ -s "$docket_classes" ]; then
+  set -- -XX:SharedArchiveFile="$docket_classes" -jar "$DOCKET_JAR" "$@"
+else
+  set -- -jar "$DOCKET_JAR" "$@"
+fi
 if [ ! -e "$docket_classes" ] && [ -d "${DOCKET_HOME:-${HOME:-}}" ]; then
   (sh "$DOCKET_LIB/archive-classes.sh" "$java" "$DOCKET_JAR" "$docket_classes" &) </dev/null >/dev/null 2>&1
 fi
 
 # The JVM's own warnings would go to standard output, which belongs to the supervised command.
 # shellcheck disable=SC2086
-exec "$java" -XX:+UseSerialGC -XX:-UsePerfData $tuning -XX:SharedArchiveFile="$docket_classes" \
-  -Xlog:disable -jar "$DOCKET_JAR" "$@"
+exec "$java" -XX:+UseSerialGC -XX:-UsePerfData $tuning -Xlog:disable "$@"

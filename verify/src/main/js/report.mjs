@@ -59,7 +59,7 @@
     const { totals, model_calls: calls, session } = receipt;
     const tile = (name, figure, note) => el('div', { class: 'tile' }, name, el('b', {}, figure), el('span', { class: 'soft' }, note));
     const equivalent = list(receipt.disclosures).some((each) => each.kind === 'subscription');
-    const outcome = session?.recovered ? 'Recovered' : session?.breached ? 'Reached its cap' : `Exit ${session?.exit_code}`;
+    const outcome = session?.recovered ? 'Recovered' : session?.breached ? 'Cap reached' : `Exit ${session?.exit_code}`;
     return el('div', { class: 'tiles' },
       quota ? null : tile(equivalent ? 'At list prices' : 'Spend', dollars(totals.cost_usd), cap === null ? 'no dollar cap' : `of a ${dollars(cap)} cap`),
       tile('Model calls', number(totals.calls), `${number(calls?.denied)} refused, ${number(calls?.errors)} failed`),
@@ -209,7 +209,7 @@
     announce(true, ['VERIFIED in this browser',
       ledger ? `: the receipt follows from its ledger of ${number(events.length)} events.` : ', but no ledger was checked: it was missing or over 16 MiB, so only the arithmetic holds.',
       facts.session?.recovered ? ' The run was recovered after a crash, and its ledger may have been cut short.' : '',
-      facts.signature ? '' : ' It is unsigned.'].join(''));
+      facts.signature ? ' It is signed, but this page cannot say by whom.' : ' It is unsigned.'].join(''));
   }
 
   show().catch((error) => announce(false, `NOT VERIFIED. ${error.message}`));

@@ -51,7 +51,7 @@ public final class JvmEndpoint implements Endpoint {
           Origin origin = BaseUrl.parse(fields.getOrDefault("to", ""), "the host").origin();
           // A denied request is diverted, and recorded when it is refused.
           if (!egress.rules().allows(origin.host(), origin.port())
-              || egress.judge(origin.host(), origin.port(), "in-process") != null) {
+              || egress.judge(origin.host(), origin.port(), Egress.IN_PROCESS) != null) {
             return Reply.error(403, "egress", "not allowed");
           }
         }

@@ -178,8 +178,10 @@ class MeterTest {
     assertThat(
             read(
                     "/api/chat",
-                    "{'message':{'content':'a'},'done':false}\n"
-                        + "{'done':true,'prompt_eval_count':7,'eval_count':2}\n")
+                    """
+                    {'message':{'content':'a'},'done':false}
+                    {'done':true,'prompt_eval_count':7,'eval_count':2}
+                    """)
                 .usage())
         .isEqualTo(Usage.of(7, 0, 2));
     assertThat(
@@ -242,7 +244,7 @@ class MeterTest {
     Random random = new Random(seed);
     String end = List.of("\n", "\r\n", "\r").get(random.nextInt(3));
     String before =
-        (": hello\n\ndata: {\"choices\":\ndata: [{\"delta\":{\"content\":\"é\"}}]}\n\n")
+        ": hello\n\ndata: {\"choices\":\ndata: [{\"delta\":{\"content\":\"é\"}}]}\n\n"
             .replace("\n", end);
     String after = "data: [DONE]" + end + end;
     byte[] bytes =

@@ -23,12 +23,14 @@ public enum CodingAgent {
       "exec_command",
       "codex exec --skip-git-repo-check -m gpt-5.4 -c sandbox_mode=danger-full-access go",
       ".codex/config.toml",
-      "model_provider = 'corp'\n"
-          + "[model_providers.corp]\n"
-          + "name = 'corp'\n"
-          + "base_url = '$url/own/v1'\n"
-          + "env_key = 'OPENAI_API_KEY'\n"
-          + "wire_api = 'responses'\n"),
+      """
+      model_provider = 'corp'
+      [model_providers.corp]
+      name = 'corp'
+      base_url = '$url/own/v1'
+      env_key = 'OPENAI_API_KEY'
+      wire_api = 'responses'
+      """),
   GEMINI(
       "GEMINI_API_KEY",
       "0.00225",

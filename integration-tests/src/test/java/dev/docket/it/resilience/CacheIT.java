@@ -39,8 +39,10 @@ class CacheIT extends SandboxTest {
           .containsEntry("x-docket-cache", List.of("hit"))
           .containsEntry("content-type", List.of("text/event-stream; charset=utf-8"));
       assertThat(provider.requests).hasSize(1);
-      call.apply("key-of-two", "v1");
-      call.apply("key-of-one", "v2");
+      assertThat(call.apply("key-of-two", "v1").headers().map())
+          .doesNotContainEntry("x-docket-cache", List.of("hit"));
+      assertThat(call.apply("key-of-one", "v2").headers().map())
+          .doesNotContainEntry("x-docket-cache", List.of("hit"));
       run.send(
               run.request("anthropic/v1/messages?beta=true", body)
                   .header("x-api-key", "key-of-one")

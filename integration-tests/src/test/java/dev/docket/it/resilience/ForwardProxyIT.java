@@ -36,7 +36,7 @@ class ForwardProxyIT {
     String get =
         "get() { "
             + Needs.program("curl")
-            + " -s -m 30 --noproxy '' -w ' %{http_connect} %{http_code}\\n' \"$@\"; }; ";
+            + " -s -m 30 --noproxy '' -w ' %{http_connect} %{http_code}\\n' \"$@\" || true; }; ";
     return box.docket("run", "--http-proxy", List.of(flags), "--", "sh", "-c", get + script);
   }
 

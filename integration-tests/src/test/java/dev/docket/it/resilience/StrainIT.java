@@ -30,8 +30,12 @@ class StrainIT extends SandboxTest {
       LiveRun.json("data: {'model':'gpt-5.4','choices':[{'delta':{'content':'word'}}]}\n\n");
   private static final String END =
       LiveRun.json(
-          "data: {'choices':[],'usage':{'prompt_tokens':10,'completion_tokens':2}}\n\n"
-              + "data: [DONE]\n\n");
+          """
+          data: {'choices':[],'usage':{'prompt_tokens':10,'completion_tokens':2}}
+
+          data: [DONE]
+
+          """);
 
   private static long metric(LiveRun run, String name) {
     String metrics =

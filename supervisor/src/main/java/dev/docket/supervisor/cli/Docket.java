@@ -22,7 +22,7 @@ import picocli.CommandLine.ParameterException;
 /** The entry point: it picks a command, and turns each kind of failure into its exit code. */
 @Command(
     name = "docket",
-    description =
+    header =
         "Runs an AI agent under a budget, and writes a receipt that anyone can verify offline.",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,

@@ -53,7 +53,10 @@ abstract class McpConfigCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  @Command(name = "wrap", header = "Make a client start its stdio servers through docket mcp.")
+  @Command(
+      name = "wrap",
+      header = "Make a client start its stdio servers through docket mcp.",
+      footer = "%nExample:%n  docket mcp wrap .mcp.json --apply")
   static final class Wrap extends McpConfigCommand {
     private static final String ENV = "/usr/bin/env";
 
@@ -96,7 +99,10 @@ abstract class McpConfigCommand implements Callable<Integer> {
     }
   }
 
-  @Command(name = "unwrap", header = "Undo docket mcp wrap.")
+  @Command(
+      name = "unwrap",
+      header = "Undo docket mcp wrap.",
+      footer = "%nExample:%n  docket mcp unwrap .mcp.json --apply")
   static final class Unwrap extends McpConfigCommand {
     @Override
     ClientConfig.Plan plan(ClientConfig config) {

@@ -21,7 +21,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "mcp-server",
-    header = "Serve Docket's own MCP tools over stdio: budget, notes, runs and verification.")
+    header = "Serve Docket's own MCP tools over stdio: budget, notes, runs and verification.",
+    footer = "%nExample:%n  claude mcp add docket -- docket mcp-server")
 final class McpServerCommand implements Callable<Integer> {
   @Mixin private DirectoryFlag directory = new DirectoryFlag();
 

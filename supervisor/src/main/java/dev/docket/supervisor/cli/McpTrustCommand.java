@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "trust",
-    header = "Show how a server's tools differ from their pins, and accept that.")
+    header = "Show how a server's tools differ from their pins, and accept that.",
+    footer = "%nExample:%n  docket mcp trust github")
 final class McpTrustCommand implements Callable<Integer> {
   @Parameters(paramLabel = "NAME", description = "The server's name.")
   private String name = "";
