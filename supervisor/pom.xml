@@ -48,6 +48,11 @@
       <artifactId>java-diff-utils</artifactId>
       <version>4.18</version>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -146,6 +151,10 @@
                 <relocation>
                   <pattern>io.airlift</pattern>
                   <shadedPattern>dev.docket.shaded.io.airlift</shadedPattern>
+                </relocation>
+              <relocation>
+                  <pattern>org.postgresql</pattern>
+                  <shadedPattern>dev.docket.shaded.org.postgresql</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

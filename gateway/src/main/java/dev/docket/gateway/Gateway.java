@@ -7,6 +7,7 @@ import dev.docket.gateway.admission.LedgerGuard;
 import dev.docket.gateway.admission.RateLimit;
 import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.admission.RunBudget;
+import dev.docket.gateway.admission.SharedBudget;
 import dev.docket.gateway.admission.Throttle;
 import dev.docket.gateway.cache.ResponseCache;
 import dev.docket.gateway.call.Assertions;
@@ -58,6 +59,7 @@ public final class Gateway implements AutoCloseable {
   private final Listener listener;
   private final Router router;
   private @Nullable Admission admission;
+  private @Nullable SharedBudget pool;
   private @Nullable Throttle throttle;
   private @Nullable Services services;
   private @Nullable McpProxy tools;
@@ -120,7 +122,16 @@ public final class Gateway implements AutoCloseable {
     services = parts;
     settings.routes().forEach((name, route) -> router.mount(name, new ModelEndpoint(route, parts)));
     router.mount("docket", new RecordingEndpoint(new Assertions(calls, settings.routes()), parts));
+    SharedBudget shared = pool;
+    if (shared != null) {
+      loop.run(() -> admission().drawOn(shared, loop.events(), journal));
+    }
     loop.run(() -> listener.open(router));
+  }
+
+  /** Makes every call draw on a pool too. Give it before the gateway is opened. */
+  public void drawOn(SharedBudget shared) {
+    pool = shared;
   }
 
   /** Serves MCP servers and wrappers, once the gateway is open. */

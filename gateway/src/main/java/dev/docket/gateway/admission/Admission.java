@@ -6,6 +6,7 @@ import dev.docket.ledger.json.JsonObject;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ public final class Admission {
   private final CapWatch watch;
   private final Set<Applicant> waiting = new LinkedHashSet<>();
   private final CompletableFuture<String> stopped = new CompletableFuture<>();
+  private @Nullable SharedBudget pool;
   private @Nullable Refusal closed;
   private boolean admitting;
   private int inFlight;
@@ -29,6 +31,12 @@ public final class Admission {
     this.caps = caps;
     this.budget = budget;
     this.watch = new CapWatch(caps, budget, journal);
+  }
+
+  /** Makes every call draw on a pool as well. It must come before the first call. */
+  public void drawOn(SharedBudget shared, ScheduledExecutorService loop, Journal journal) {
+    pool = shared;
+    shared.open(loop, journal, this::admitWaiting);
   }
 
   public Caps caps() {
@@ -102,6 +110,9 @@ public final class Admission {
   public void settle(Spend held, Spend cost) {
     inFlight--;
     budget.settle(held, cost);
+    if (pool != null) {
+      pool.settle(held.usd(), cost.usd());
+    }
     String overdrawn = budget.unspent().tooSmallFor(Spend.NONE);
     watch.warn();
     if (overdrawn != null) {
@@ -112,8 +123,7 @@ public final class Admission {
 
   /** Adds a call that did not pass through the gateway, and so could not be refused. */
   public void charge(Spend cost) {
-    inFlight++;
-    budget.hold(Spend.NONE);
+    hold(Spend.NONE);
     settle(Spend.NONE, cost);
     Long calls = budget.unspent().calls();
     if (calls != null && calls < 0) {
@@ -157,7 +167,7 @@ public final class Admission {
     Budget.Room unspent = budget.unspent();
     String spent = unspent.exhausted();
     if (closed == null && spent == null && caps.hard()) {
-      call.shrinkTo(unspent);
+      call.shrinkTo(pool == null ? unspent : pool.narrow(unspent));
       spent = unspent.tooSmallFor(call.worstCase());
     }
     if (closed == null && spent != null) {
@@ -172,15 +182,39 @@ public final class Admission {
     if ((caps.hard() ? unheld.tooSmallFor(call.worstCase()) : unheld.exhausted()) != null) {
       return false;
     }
+    if (pool != null && !pool.covers(call.worstCase().usd())) {
+      return refuse(call, pool.askFor(call.worstCase().usd(), waiting.size()));
+    }
     waiting.remove(call);
     Refusal throttled = call.lastCheck();
     if (throttled != null) {
       call.refused(throttled);
       return true;
     }
-    inFlight++;
-    budget.hold(call.worstCase());
+    hold(call.worstCase());
     call.admitted();
+    return true;
+  }
+
+  private void hold(Spend worstCase) {
+    inFlight++;
+    budget.hold(worstCase);
+    if (pool != null) {
+      pool.hold(worstCase.usd());
+    }
+  }
+
+  /** Passes on the pool's refusal, if any. A run that a spent pool does not stop outlasts it. */
+  private boolean refuse(Applicant call, @Nullable Refusal refusal) {
+    if (refusal == null) {
+      return false;
+    } else if (refusal.cap() != null && caps.kill()) {
+      stop(watch.figures(), refusal);
+    } else if (refusal.cap() != null) {
+      watch.exceeded(refusal.code(), false, watch.figures());
+    }
+    waiting.remove(call);
+    call.refused(refusal);
     return true;
   }
 }

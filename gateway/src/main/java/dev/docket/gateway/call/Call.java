@@ -333,7 +333,7 @@ public final class Call implements Applicant {
       keeper.store().accept(hit(position, served, priced.bill(), call.streaming()));
     }
     Caps caps = run.admission.caps();
-    if ((caps.maxUsd() != null && cost.usd().exceeds(hold.usd()))
+    if ((caps.limitUsd() && cost.usd().exceeds(hold.usd()))
         || (caps.maxTokens() != null && cost.tokens() > hold.tokens())) {
       run.overran(model, cost);
     }

@@ -25,7 +25,7 @@ class AdmissionTest {
 
     Simulation(long seed, long cap, boolean hard) {
       random = new Random(seed);
-      Caps caps = new Caps(null, cap, null, new BigDecimal("0.8"), true, hard);
+      Caps caps = new Caps(null, cap, null, new BigDecimal("0.8"), true, hard, false);
       admission = new Admission(caps, new RunBudget(caps), journal);
       int parallel = 1 + random.nextInt(64);
       for (int next = 0; next < 500 || !flying.isEmpty(); ) {

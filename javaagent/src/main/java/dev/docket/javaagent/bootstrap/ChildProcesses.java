@@ -1,5 +1,6 @@
 package dev.docket.javaagent.bootstrap;
 
+import dev.docket.javaagent.join.Ticket;
 import dev.docket.javaagent.join.ToolOptions;
 import dev.docket.javaagent.link.Link;
 import dev.docket.javaagent.weave.Invocation;
@@ -53,6 +54,7 @@ final class ChildProcesses {
     if (attach) {
       ToolOptions.attach(environment);
     }
+    environment.remove(Ticket.POOL_PASSWORD_VARIABLE);
     call.replace(1, environment);
   }
 }

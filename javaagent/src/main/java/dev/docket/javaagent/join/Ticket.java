@@ -27,6 +27,9 @@ public record Ticket(Map<String, String> variables) {
   /** Is set if the policy can deny a host, so that a joiner must ask before it connects. */
   public static final String EGRESS_VARIABLE = "DOCKET_EGRESS";
 
+  /** Holds the password of a pool's store, which is for the supervisor alone. */
+  public static final String POOL_PASSWORD_VARIABLE = "DOCKET_POOL_PASSWORD";
+
   /** Holds a fingerprint of the flags that a side-car was started with. */
   static final String FLAGS_VARIABLE = "DOCKET_SIDE_CAR_FLAGS";
 

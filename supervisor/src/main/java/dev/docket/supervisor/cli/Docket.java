@@ -44,6 +44,7 @@ public final class Docket {
     COMMANDS.put("mcp", McpCommand::new);
     COMMANDS.put("mcp-server", McpServerCommand::new);
     COMMANDS.put("recover", RecoverCommand::new);
+    COMMANDS.put("pool", PoolCommand::new);
     COMMANDS.put("restore", RestoreCommand::new);
     COMMANDS.put("gc", GcCommand::new);
     COMMANDS.put("keygen", KeygenCommand::new);

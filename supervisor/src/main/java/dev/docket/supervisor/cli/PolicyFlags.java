@@ -82,6 +82,15 @@ final class PolicyFlags extends KeySetter {
   }
 
   @Option(
+      names = "--pool",
+      paramLabel = "NAME",
+      order = 18,
+      description = "Draw on a budget that runs share; see `docket pool`.")
+  void pool(String value) {
+    set("--pool", Keys.POOL, Json.of(value));
+  }
+
+  @Option(
       names = "--snapshot",
       order = 26,
       description = "Copy the watched files first, so that `docket restore` can undo the run.")

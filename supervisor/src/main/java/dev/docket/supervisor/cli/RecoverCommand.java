@@ -3,6 +3,10 @@ package dev.docket.supervisor.cli;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.signing.Attester;
 import dev.docket.ledger.text.BadInputException;
+import dev.docket.supervisor.policy.Keys;
+import dev.docket.supervisor.policy.PolicyFile;
+import dev.docket.supervisor.pool.Settlements;
+import dev.docket.supervisor.pool.StoreAddress;
 import dev.docket.supervisor.report.Lines;
 import dev.docket.supervisor.run.ExitCode;
 import dev.docket.supervisor.run.Recovery;
@@ -14,6 +18,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -26,6 +31,12 @@ final class RecoverCommand implements Callable<Integer> {
       paramLabel = "LEDGER",
       description = "Default: every ledger that has no receipt.")
   private @Nullable Path only;
+
+  @Option(
+      names = {"-p", "--policy"},
+      paramLabel = "FILE",
+      description = "The policy that has the password of a pool's store, if one does.")
+  private @Nullable Path policyFile;
 
   @Mixin private DirectoryFlag flag = new DirectoryFlag();
   @Mixin private KeyFlags keys = new KeyFlags();
@@ -40,6 +51,8 @@ final class RecoverCommand implements Callable<Integer> {
               ? "there is no " + directory.runs() + "; pass --docket-dir"
               : only + " is not a ledger in a runs/ folder");
     }
+    StoreAddress store =
+        policyFile == null ? null : PolicyFile.load(policyFile).find(Keys.POOL_STORE);
     int exitCode = ExitCode.OK;
     boolean found = false;
     for (Path ledger : Recovery.unfinished(directory)) {
@@ -48,10 +61,24 @@ final class RecoverCommand implements Callable<Integer> {
         exitCode = Math.max(exitCode, recover(directory, ledger, keys.attester()));
       }
     }
+    for (Path lease : new Settlements(directory).pending()) {
+      found = true;
+      exitCode = Math.max(exitCode, settle(lease, store));
+    }
     if (!found) {
       Console.out(new Lines().add("Nothing to recover: every run has its receipt."));
     }
     return exitCode;
+  }
+
+  private static int settle(Path lease, @Nullable StoreAddress store) {
+    try {
+      Console.out(new Lines().add(Settlements.deliver(lease, store, System.getenv())));
+      return ExitCode.OK;
+    } catch (IOException | BadInputException e) {
+      Console.error("the lease in " + lease + " stays counted: " + e.getMessage());
+      return ExitCode.FAILED;
+    }
   }
 
   private static int recover(DocketDirectory directory, Path ledger, Attester attester)

@@ -37,6 +37,7 @@ final class RunFlags {
   private @Nullable Path policyFile;
 
   @Mixin private PolicyFlags overrides = new PolicyFlags();
+  @Mixin private PoolStoreFlag poolStore = new PoolStoreFlag();
   @Mixin private ResilienceFlags resilience = new ResilienceFlags();
   @Mixin DirectoryFlag directory = new DirectoryFlag();
   @Mixin private KeyFlags keys = new KeyFlags();
@@ -106,6 +107,7 @@ final class RunFlags {
         defaults
             .overriddenBy(policyFile == null ? Policy.DEFAULT : PolicyFile.load(policyFile))
             .overriddenBy(overrides.policy())
+            .overriddenBy(poolStore.policy())
             .overriddenBy(resilience.policy());
     policy.check();
     return policy;

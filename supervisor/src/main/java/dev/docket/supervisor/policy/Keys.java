@@ -5,6 +5,8 @@ import dev.docket.gateway.mcp.rule.ArgumentRule;
 import dev.docket.gateway.mcp.rule.ToolRules;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.Money;
+import dev.docket.supervisor.pool.PoolPeriod;
+import dev.docket.supervisor.pool.StoreAddress;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,6 +44,13 @@ public final class Keys {
   public static final Key<BigDecimal> GRACE_SECONDS =
       add(Key.of("caps", "grace_seconds", Kind.SECONDS, BigDecimal.valueOf(5)));
   public static final Key<Boolean> HARD = add(Key.extra("caps", "hard", Kind.FLAG, false));
+
+  public static final Key<String> POOL = add(Key.extra("pool", "name", PoolSettings.NAME, null));
+  public static final Key<Money> POOL_MAX_USD = add(Key.extra("pool", Caps.USD, Kind.MONEY, null));
+  public static final Key<PoolPeriod> POOL_PERIOD =
+      add(Key.extra("pool", "period", PoolSettings.PERIOD, null));
+  public static final Key<StoreAddress> POOL_STORE =
+      add(Key.extra("pool", "store", PoolSettings.STORE, null));
 
   public static final Key<List<String>> MODELS_ALLOW =
       add(Key.of("models", "allow", Kind.LIST, List.of()));

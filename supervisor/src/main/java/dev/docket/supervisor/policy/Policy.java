@@ -77,7 +77,8 @@ public final class Policy {
         find(Keys.MAX_CALLS),
         get(Keys.WARN_AT),
         get(Keys.ON_BREACH).equals("kill"),
-        get(Keys.HARD));
+        get(Keys.HARD),
+        isSet(Keys.POOL));
   }
 
   /** Setting any of the cache's keys turns it on, unless it is turned off by name. */
@@ -91,6 +92,13 @@ public final class Policy {
    * @throws BadInputException if two contradict each other
    */
   public void check() {
+    if (has("pool") && !isSet(Keys.POOL)) {
+      throw new BadInputException("the pool has no name; give name under [pool], or --pool NAME");
+    }
+    if (get(Keys.BUDGET_MODE).equals("quota") && isSet(Keys.POOL)) {
+      throw new BadInputException(
+          "budget.mode is quota, which counts no dollars, so the run cannot draw on a pool");
+    }
     if (get(Keys.BUDGET_MODE).equals("quota") && isSet(Keys.MAX_USD)) {
       throw new BadInputException(
           "budget.mode is quota, which counts no dollars, so the cap max_usd could never fire; cap"

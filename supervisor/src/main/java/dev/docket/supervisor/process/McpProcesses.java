@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.gateway.mcp.McpServerSpec;
 import dev.docket.gateway.mcp.ServerProcesses;
+import dev.docket.javaagent.join.Ticket;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +38,7 @@ public final class McpProcesses implements ServerProcesses {
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     Map<String, String> variables = builder.environment();
     UserLocale.restore(variables);
+    variables.remove(Ticket.POOL_PASSWORD_VARIABLE);
     variables.putAll(server.variables());
     variables.put(ProcessTree.variable(label(mark)), "1");
     List<String> command = new ArrayList<>(server.command());

@@ -30,6 +30,7 @@ public final class RunSummary {
     RunSummary summary = new RunSummary(receipt);
     summary.outcome();
     summary.spend();
+    PoolText.addTo(summary.lines, receipt);
     FileSummary.addTo(summary.lines, receipt, receiptFile);
     summary.caveats();
     return summary
@@ -128,7 +129,9 @@ public final class RunSummary {
     return Money.orZero(receipt.get("totals").get("cost_usd"))
         + (caps.get("max_usd") instanceof Json.Text cap
             ? " of a $" + cap.value() + " cap"
-            : ", no dollar cap")
+            : receipt.get("policy").get("document").get("pool").isTruthy()
+                ? ", from a pool"
+                : ", no dollar cap")
         + (receipt.get("disclosures").items().stream()
                 .anyMatch(each -> each.get("kind").is(Calls.SUBSCRIPTION))
             ? " (list-price equivalent)"

@@ -22,6 +22,7 @@ import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptFold;
 import dev.docket.ledger.signing.Attester;
 import dev.docket.ledger.text.BadInputException;
+import dev.docket.supervisor.pool.LeaseTrail;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +43,7 @@ public final class Recovery {
   private final Attester attester;
   private final ReceiptFold fold = new ReceiptFold(row -> {});
   private final Map<Long, Json> unanswered = new LinkedHashMap<>();
+  private final LeaseTrail lease = new LeaseTrail();
   private String firstTime = "";
   private String lastTime = "";
   private @Nullable String breached;
@@ -127,6 +129,7 @@ public final class Recovery {
     for (Json request : unanswered.values()) {
       spent = estimate(request, spent, ledger);
     }
+    lease.end(ledger, directory);
     Duration duration = Duration.between(Instant.parse(firstTime), Instant.parse(lastTime));
     return segment.close(
         new SessionEnd(null, duration, breached, true, spent, true), attester, directory);
@@ -134,6 +137,7 @@ public final class Recovery {
 
   private void see(Entry event) {
     fold.accept(event);
+    lease.see(event);
     firstTime = firstTime.isEmpty() ? event.ts() : firstTime;
     lastTime = event.ts();
     long call = event.data().get("call").longOr(-1);
@@ -150,6 +154,7 @@ public final class Recovery {
   private Money estimate(Json request, Money spent, Journal ledger) {
     Bill bill = Bill.from(Usage.from(request.get("estimate")), request.get("estimate"));
     Money cost = bill.cost(fold::rates);
+    lease.add(cost);
     Money hold = Money.orZero(request.get("hold_usd"));
     String model = ModelResponse.modelOf(request);
     JsonObject extras =

@@ -24,7 +24,9 @@ import dev.docket.ledger.text.Secrets;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.McpKinds;
 import dev.docket.supervisor.policy.Policy;
+import dev.docket.supervisor.policy.PoolSettings;
 import dev.docket.supervisor.policy.ResilienceSettings;
+import dev.docket.supervisor.pool.Drawing;
 import dev.docket.supervisor.process.McpProcesses;
 import dev.docket.supervisor.process.ProcessTree;
 import dev.docket.supervisor.workspace.Site;
@@ -56,6 +58,7 @@ public final class Run {
   private final JsonObject policyDocument;
   private final McpProcesses mcpProcesses;
   private final Workspace workspace;
+  private final @Nullable Drawing pool;
   private final long startNanos = System.nanoTime();
 
   /** Starts a run that watches no files. */
@@ -79,6 +82,7 @@ public final class Run {
     routes.values().forEach(route -> route.upstream().shareSecrets(secrets));
     Policy policy = options.policy();
     List<McpServerSpec> mcpServers = McpKinds.servers(policy, environment, secrets);
+    this.pool = PoolSettings.drawing(policy, options.directory(), environment, secrets);
     this.mcpProcesses = new McpProcesses(options.cwd());
     Site site = new Site(options.cwd(), options.directory(), options.signingKey(), environment);
     this.workspace = watching.open(site, policy, secrets);
@@ -102,6 +106,10 @@ public final class Run {
     this.segment = Segment.create(options.directory(), clock);
     introduce(secrets.maskArguments(argv));
     workspace.begin(journal());
+    if (pool != null) {
+      pool.begin(sessionId(), journal());
+      gateway.drawOn(pool);
+    }
     gateway.open(journal(), clock, this::sessionId, options.directory().root());
     serveTools(mcpServers);
     EgressSupport.mount(gateway, options, routes, secrets);
@@ -175,7 +183,7 @@ public final class Run {
                 policyDocument, source == null ? null : secrets.mask(source.toString())));
     journal()
         .append(new PricesApplied(secrets.mask(prices.origin()), prices.asOf(), prices.digest()));
-    if (options.policy().isSet(Keys.MAX_USD) && prices.isStale(LocalDate.now(ZoneOffset.UTC))) {
+    if (options.policy().caps().limitUsd() && prices.isStale(LocalDate.now(ZoneOffset.UTC))) {
       journal()
           .append(
               new Disclosure(
@@ -225,6 +233,9 @@ public final class Run {
         "DOCKET_DOCKET_DIR", options.directory().root().toAbsolutePath().normalize().toString());
     variables.put("DOCKET_POLICY_DIGEST", Canonical.digest(policyDocument));
     variables.put("DOCKET_TOOL_VERSION", Version.CURRENT);
+    if (pool != null) {
+      variables.put(Drawing.VARIABLE, options.policy().get(Keys.POOL));
+    }
     variables.put(ProcessTree.variable(sessionId()), "1");
     return variables;
   }
@@ -262,6 +273,9 @@ public final class Run {
    */
   public Segment.Closed finish(int exitCode, boolean interrupted) throws IOException {
     gateway.close();
+    if (pool != null) {
+      pool.end(journal());
+    }
     mcpProcesses.awaitStopped();
     workspace.finish(journal(), segment.docketNumber(), breached() != null);
     long code = breached() == null ? exitCode : ExitCode.CAP_CROSSED;

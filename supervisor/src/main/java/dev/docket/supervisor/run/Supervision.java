@@ -113,6 +113,7 @@ public final class Supervision {
             variables.put(name, value);
           }
         });
+    variables.remove(Ticket.POOL_PASSWORD_VARIABLE);
     variables.putAll(run.variables());
     JvmSupport.attach(run.options().policy(), argv, variables);
     UserLocale.restore(variables);
