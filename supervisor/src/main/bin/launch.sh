@@ -25,13 +25,14 @@ esac
 # Java, made in the background on first use. A JVM ignores one that does not fit.
 # shellcheck disable=SC2012
 docket_classes=${DOCKET_HOME:-${HOME:-/nonexistent}/.docket}/classes/$(ls -lLid "$DOCKET_JAR" "$java" | cksum | tr ' ' -).jsa
-if [ -s "$docket_classes" ]; then
-  set -- -XX:SharedArchiveFile="$docket_classes" -jar "$DOCKET_JAR" "$@"
-else
-  set -- -jar "$DOCKET_JAR" "$@"
-fi
-if [ ! -e "$docket_classes" ] && [ -d "${DOCKET_HOME:-${HOME:-}}" ]; then
-  (sh "$DOCKET_LIB/archive-classes.sh" "$java" "$DOCKET_JAR" "$docket_classes" &) </dev/null >/dev/null 2>&1
+set -- -jar "$DOCKET_JAR" "$@"
+if [ -n "${DOCKET_NO_CLASS_ARCHIVE+set}" ]; then
+  :
+elif [ -s "$docket_classes" ]; then
+  set -- -XX:SharedArchiveFile="$docket_classes" "$@"
+elif [ ! -e "$docket_classes" ] && [ -d "${DOCKET_HOME:-${HOME:-}}" ]; then
+  (env -i PATH="$PATH" LC_ALL=C.UTF-8 "$java" -XX:TieredStopAtLevel=1 -jar "$DOCKET_JAR" rehearse "$docket_classes" &) \
+    </dev/null >/dev/null 2>&1
 fi
 
 # The JVM's own warnings would go to standard output, which belongs to the supervised command.

@@ -105,8 +105,8 @@ public final class Calls {
     return new Refusal(refusal.status(), refusal.code(), reason, refusal.retryAfterSeconds());
   }
 
-  /** A model's name as events hold it. */
-  String name(@Nullable String model) {
+  /** A model's or a tool's name as events hold it. */
+  public String name(@Nullable String model) {
     return model == null || model.isBlank() ? "unknown" : bounded(secrets.maskName(model));
   }
 

@@ -115,7 +115,7 @@ public final class JvmEndpoint implements Endpoint {
                 type,
                 data.put("call", name(fields, "id"))
                     .put("framework", name(fields, "framework"))
-                    .put("name", name(fields, "name"))
+                    .put("name", services.calls().name(fields.get("name")))
                     .put("provenance", "in-process")
                     .put("reported_by", "agent")));
   }

@@ -55,6 +55,7 @@ public final class McpProxy implements Endpoint {
             services.journal(),
             () -> services.guard().refusal() != null,
             services.secrets(),
+            services.calls()::name,
             settings.user(),
             recordBodies);
     for (McpServerSpec server : settings.servers()) {

@@ -1,6 +1,7 @@
 package dev.docket.it.bench;
 
 import dev.docket.it.agent.Jvm;
+import dev.docket.it.harness.Launcher;
 import dev.docket.it.harness.Running;
 import dev.docket.it.harness.Sandbox;
 import dev.docket.it.harness.StubServer;
@@ -31,6 +32,14 @@ public final class AgentBench {
     List<List<Double>> millis = Stream.<List<Double>>generate(ArrayList::new).limit(3).toList();
     List<List<Double>> memory = Stream.<List<Double>>generate(ArrayList::new).limit(3).toList();
     try (StubServer provider = StubServer.chat()) {
+      // The first use makes the side-car's class archive.
+      Bench.run(
+          box,
+          Sandbox.words(
+              Sandbox.JAVA,
+              Jvm.agent(),
+              Jvm.plain("post", provider.url() + "/v1/chat/completions")));
+      Launcher.awaitClassArchives(box, 2);
       for (int round = 0; round < ROUNDS * names.size(); round++) {
         int i = round % names.size();
         long start = System.nanoTime();

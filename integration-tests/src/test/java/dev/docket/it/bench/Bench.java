@@ -35,6 +35,7 @@ public final class Bench {
                     })));
     Sandbox box = new Sandbox(scratch.root());
     // As from the second use on: the launcher has made its class archive.
+    box.environment.remove(Launcher.NO_ARCHIVE);
     run(box, docket("--version"));
     Launcher.awaitClassArchive(box);
     return box;

@@ -48,7 +48,10 @@ public final class Sandbox {
             "PATH",
             JAVA.getParent() + ":/usr/bin:/bin",
             "LC_ALL",
-            "C.UTF-8"));
+            "C.UTF-8",
+            // Its maker would outlive the test.
+            Launcher.NO_ARCHIVE,
+            "1"));
   }
 
   /** The command line of a Docket command. An argument that is a list stands for its elements. */

@@ -59,10 +59,12 @@ class InstallIT {
     Path docket =
         Files.createSymbolicLink(box.home.resolve("docket"), place.resolve(NAME + "/bin/docket"));
     box.environment.put("JAVA_HOME", Needs.java(release).getParent().getParent().toString());
+    box.environment.remove(Launcher.NO_ARCHIVE);
     run("chmod", "-R", "a-w", place).expect(0);
     try {
       assertThat(run(docket, "--version").expect(0).out()).contains(Version.CURRENT);
       Path classes = Launcher.awaitClassArchive(box);
+      assertThat(classes).isNotEmptyFile();
       doesTheMainJob(docket);
 
       // With sharing required, a JVM refuses to start on an archive that it cannot use.
@@ -96,7 +98,6 @@ class InstallIT {
     assertThat(run(clone.resolve("docket"), "--version").expect(0).err())
         .contains("docket: building");
     doesTheMainJob(clone.resolve("docket"));
-    Launcher.awaitClassArchive(box);
     if (run(git, "-C", Needs.ROOT, "status", "--porcelain").out().isEmpty()) {
       assertThat(Files.mismatch(clone.resolve("supervisor/target/docket.jar"), Sandbox.JAR))
           .as("where two builds of one commit first differ")

@@ -2,7 +2,6 @@ package dev.docket.it.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.docket.it.harness.Launcher;
 import dev.docket.it.harness.LiveRun;
 import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Result;
@@ -163,7 +162,6 @@ class CommandsIT extends SandboxTest {
     Path link = Files.createSymbolicLink(box.home.resolve("docket"), Needs.ROOT.resolve("docket"));
     box.write("go.sh", link + " run -- sh -c 'echo \"$0 [$LC_ALL]\"' é");
     assertThat(box.start(List.of("sh", "go.sh")).finish().expect(0).out()).isEqualTo("é []\n");
-    assertThat(Launcher.awaitClassArchive(box)).isNotEmptyFile();
   }
 
   @Test

@@ -50,7 +50,9 @@ public final class SideCar {
     // In a session of its own, it outlives a signal to this process's group.
     List<String> command =
         new ArrayList<>(Files.isExecutable(SETSID) ? List.of(SETSID.toString()) : List.of());
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(java().toString());
+    // A shared side-car's members came through the launcher, or are too many to each start a maker.
+    command.addAll(ClassArchive.flags(role.startsWith("--owner")));
     command.addAll(
         List.of(
             "-XX:+UseSerialGC",
@@ -78,6 +80,11 @@ public final class SideCar {
     } catch (IOException e) {
       throw new JoinException("cannot start a supervisor: " + e.getMessage());
     }
+  }
+
+  /** The program that this JVM was started as. */
+  public static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
   }
 
   /** The jar that this code was loaded from. */

@@ -2,19 +2,30 @@ package dev.docket.supervisor.cli;
 
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.supervisor.drill.Scratch;
+import dev.docket.supervisor.process.ClassArchiver;
+import dev.docket.supervisor.run.ExitCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 /** Loads the classes that the common commands need, for the launcher to archive. */
 @Command(name = "rehearse", hidden = true)
 final class RehearseCommand implements Callable<Integer> {
+  @Parameters(arity = "0..1", description = "Make this archive, from a rehearsal in another JVM.")
+  private @Nullable Path archive;
+
   @Override
   public Integer call() throws IOException {
+    if (archive != null) {
+      ClassArchiver.make(archive);
+      return ExitCode.OK;
+    }
     try (Scratch scratch = new Scratch(false)) {
       String root = scratch.root().toString();
       String records = "--docket-dir=" + scratch.root().resolve(DocketDirectory.DEFAULT);

@@ -28,7 +28,12 @@ public final class PolicyFile {
 
   private PolicyFile(Path file) {
     this.file = file;
-    this.toml = Toml.parse(UserFile.read(file));
+    String text = UserFile.read(file);
+    if (text.isBlank()) {
+      // As a failed write leaves it. Reading it as no caps would be the costly guess.
+      throw new BadInputException(file + " is empty; to run with no policy, leave out -p");
+    }
+    this.toml = Toml.parse(text);
   }
 
   /**

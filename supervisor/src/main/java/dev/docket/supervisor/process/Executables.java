@@ -1,5 +1,6 @@
 package dev.docket.supervisor.process;
 
+import dev.docket.javaagent.join.SideCar;
 import java.io.File;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ public final class Executables {
 
   /** The command line that runs a Docket command in a JVM of its own. */
   public static List<String> docket(String... arguments) {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String java = SideCar.java().toString();
     return Stream.concat(
             Stream.of(java, "-XX:+UseSerialGC", "-Xlog:disable", "-jar", ownJar().toString()),
             Stream.of(arguments))

@@ -66,6 +66,7 @@ class PolicyFileTest {
         "[caps];max_tokens = 1.5|must be a whole number",
         "[caps];on_breach = 'stop'|must be kill or deny",
         "[caps];max_usd = 1;max_usd = 2|p.toml:3: not valid TOML",
+        ";|p.toml is empty",
         "[[caps]]|must be a section"
       })
   void aFaultIsNamedWithItsLine(String lines, String message) {

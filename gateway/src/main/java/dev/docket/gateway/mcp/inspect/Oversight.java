@@ -11,6 +11,7 @@ import dev.docket.ledger.text.Secrets;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What all the MCP servers of a run share: its rules, its ledger and its count of tool calls. */
@@ -18,6 +19,7 @@ public final class Oversight {
   final ToolRules rules;
   final Journal journal;
   final Secrets secrets;
+  final UnaryOperator<String> names;
   final DocketDirectory user;
   final boolean recordBodies;
   private final Admission admission;
@@ -29,6 +31,7 @@ public final class Oversight {
   /**
    * Oversees a run.
    *
+   * @param names gives a tool's name as events hold it
    * @param user where pins are kept
    */
   public Oversight(
@@ -37,6 +40,7 @@ public final class Oversight {
       Journal journal,
       BooleanSupplier ledgerFails,
       Secrets secrets,
+      UnaryOperator<String> names,
       DocketDirectory user,
       boolean recordBodies) {
     this.rules = rules;
@@ -44,6 +48,7 @@ public final class Oversight {
     this.journal = journal;
     this.ledgerFails = ledgerFails;
     this.secrets = secrets;
+    this.names = names;
     this.user = user;
     this.recordBodies = recordBodies;
   }

@@ -45,7 +45,7 @@ final class Recorder {
 
     private JsonObject identity() {
       return Json.object()
-          .put(tool ? "name" : "method", run.secrets.maskName(name))
+          .put(tool ? "name" : "method", run.names.apply(name))
           .put(tool ? "tool_call" : "request", id);
     }
 
@@ -129,7 +129,7 @@ final class Recorder {
     record(
         McpEvent.DENIED,
         measured(Json.object(), "args", arguments)
-            .put("name", run.secrets.maskName(name))
+            .put("name", run.names.apply(name))
             .put("reason", run.secrets.mask(denial.reason()))
             .put("rule", denial.rule()));
   }
