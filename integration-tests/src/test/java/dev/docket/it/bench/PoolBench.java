@@ -6,6 +6,7 @@ import dev.docket.it.harness.Running;
 import dev.docket.it.harness.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +18,11 @@ public final class PoolBench {
   private static final int ROUNDS = 9;
   private static final String POOL = "[pool]\nname = 'bench'\nperiod = 'month'\nmax_usd = 500\n";
 
-  private record Subject(String name, Running run, List<Double> rates) {}
+  private record Subject(String name, Running run, List<Double> rates, List<Double> micros) {
+    Duration processorTime() {
+      return run.process().info().totalCpuDuration().orElseThrow();
+    }
+  }
 
   private PoolBench() {}
 
@@ -34,15 +39,20 @@ public final class PoolBench {
               start(box, "Local", POOL),
               start(box, "PostgreSQL", POOL + "store = '" + postgres.url() + "'\n"));
       for (Subject subject : subjects) {
-        rate(box, subject, body, WARM_SECONDS);
+        load(box, subject, body, WARM_SECONDS);
       }
       for (int round = 0; round < ROUNDS; round++) {
         for (int turn = 0; turn < subjects.size(); turn++) {
           Subject subject = subjects.get((round + turn) % subjects.size());
-          subject.rates().add(rate(box, subject, body, 1));
+          Duration before = subject.processorTime();
+          Load load = load(box, subject, body, 1);
+          subject.rates().add(load.perSecond());
+          subject
+              .micros()
+              .add(subject.processorTime().minus(before).toNanos() / 1e3 / load.calls());
         }
       }
-      Bench.row("| Pool | Calls/s | Against no pool |%n|---|--:|--:|");
+      Bench.row("| Pool | Calls/s | Against no pool | Supervisor CPU us/call |%n|---|--:|--:|--:|");
       List<Double> plain = subjects.get(0).rates();
       for (Subject subject : subjects) {
         List<Double> ratios =
@@ -50,8 +60,11 @@ public final class PoolBench {
                 .mapToObj(i -> subject.rates().get(i) / plain.get(i))
                 .toList();
         Bench.row(
-            "| %s | %,.0f | %.3f |",
-            subject.name(), Bench.median(subject.rates()), Bench.median(ratios));
+            "| %s | %,.0f | %.3f | %.1f |",
+            subject.name(),
+            Bench.median(subject.rates()),
+            Bench.median(ratios),
+            Bench.median(subject.micros()));
         subject.run().kill();
       }
     }
@@ -72,13 +85,16 @@ public final class PoolBench {
             "-c",
             "echo $DOCKET_PROXY_URL; exec cat");
     return new Subject(
-        name, box.start(Sandbox.words("taskset", "-c", "1", command)), new ArrayList<>());
+        name,
+        box.start(Sandbox.words("taskset", "-c", "1", command)),
+        new ArrayList<>(),
+        new ArrayList<>());
   }
 
   @CanIgnoreReturnValue
-  private static double rate(Sandbox box, Subject subject, Path body, int seconds)
+  private static Load load(Sandbox box, Subject subject, Path body, int seconds)
       throws IOException {
     String url = subject.run().firstLine() + "openai/v1/chat/completions";
-    return Load.measure(box, url, List.of(), body, CONNECTIONS, seconds).perSecond();
+    return Load.measure(box, url, List.of(), body, CONNECTIONS, seconds);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.it.harness.Await;
 import dev.docket.it.harness.LiveRun;
+import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Postgres;
 import dev.docket.it.harness.Result;
 import dev.docket.it.harness.Sandbox;
@@ -115,6 +116,32 @@ class PostgresPoolIT extends PoolContract {
         box.docket("pool", "--pool-store", postgres.url() + "?password=" + encoded).expect(2);
     assertThat(flag.err()).contains("DOCKET_POOL_PASSWORD").doesNotContain("s3cr");
     assertThat(box.everythingStored()).doesNotContain("s3cr", "Pa55");
+  }
+
+  @Test
+  void periodsGoByTheStoresClockAlone() throws IOException {
+    // A schema whose own function stands before the server's clock.
+    String clock =
+        "CREATE OR REPLACE FUNCTION past.clock_timestamp() RETURNS timestamptz LANGUAGE sql"
+            + " RETURN timestamptz '%s'";
+    postgres.execute("CREATE SCHEMA past; " + clock.replace("%s", "2020-02-29 23:59:00Z"));
+    policy("0.02", "on_breach = 'deny'");
+    box.write(
+        "pool.toml",
+        Sandbox.read(box.work.resolve("pool.toml"))
+            .replace("/postgres'", "/postgres?currentSchema=past,pg_catalog'"));
+    start(1);
+    callUntilRefused().join();
+    assertThat(answered).hasValue(4);
+    assertThat(runs.get(0).post(LiveRun.CHAT, BODY).body())
+        .contains("afresh at 2020-03-01T00:00:00Z");
+
+    postgres.execute(clock.replace("%s", "2020-03-01 00:00:00Z"));
+    Await.until("a call to go", () -> runs.get(0).post(LiveRun.CHAT, BODY).statusCode() == 200);
+    finishAll();
+    assertThat(usd(pool(), "spent_usd")).isEqualTo(CALL);
+    box.environment.merge("PATH", ":" + Needs.program("node").getParent(), String::concat);
+    box.docket("verify", "--impl=node").expect(0);
   }
 
   @Test

@@ -117,7 +117,7 @@ public final class Drawing implements SharedBudget {
   public Budget.Room narrow(Budget.Room own) {
     Money unspent = pool.unspent().minus(slice.unreported());
     // An old figure may be a past period's, and would cut an answer short for nothing.
-    return System.nanoTime() - periodEnd >= 0 || !unspent.exceeds(Money.ZERO)
+    return !isFresh(System.nanoTime()) || !unspent.exceeds(Money.ZERO)
         ? own
         : new Budget.Room(
             own.usd() == null ? unspent : Amounts.min(own.usd(), unspent),
@@ -159,7 +159,7 @@ public final class Drawing implements SharedBudget {
           : Refusal.passing(
               "pool_unreachable",
               "this run has used its lease of the pool " + pool.name() + ", and " + failure);
-    } else if (now - answered > FRESH || now - periodEnd >= 0) {
+    } else if (!isFresh(now)) {
       return null;
     } else if (!slice.fits(worstCase, pool.unspent())) {
       return Refusal.lasting(
@@ -195,6 +195,11 @@ public final class Drawing implements SharedBudget {
     slice.settle(held, cost);
     used = System.nanoTime();
     reportBy(failure == null && slice.isRunningLow() ? used : used + pace());
+  }
+
+  /** Whether the last answer is recent enough to turn a call away on. */
+  private boolean isFresh(long now) {
+    return now - answered <= FRESH && now - periodEnd < 0;
   }
 
   private long pace() {
