@@ -8,6 +8,7 @@ import dev.docket.gateway.admission.RateLimit;
 import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.admission.RunBudget;
 import dev.docket.gateway.admission.SharedBudget;
+import dev.docket.gateway.admission.Spend;
 import dev.docket.gateway.admission.Throttle;
 import dev.docket.gateway.cache.ResponseCache;
 import dev.docket.gateway.call.Assertions;
@@ -42,6 +43,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,8 @@ public final class Gateway implements AutoCloseable {
   private @Nullable Throttle throttle;
   private @Nullable Services services;
   private @Nullable McpProxy tools;
+  private final RunBudget budget;
+  private long earlierToolCalls;
 
   /**
    * Binds a loopback port, or any if it is zero.
@@ -72,6 +76,7 @@ public final class Gateway implements AutoCloseable {
   public Gateway(GatewaySettings settings, int port, Secrets secrets) {
     this.settings = settings;
     this.secrets = secrets;
+    this.budget = new RunBudget(settings.caps());
     this.proxies = new Proxies(settings.environment(), secrets);
     this.router = new Router(settings.token());
     this.loop = new Loop();
@@ -85,7 +90,7 @@ public final class Gateway implements AutoCloseable {
     RateLimit rate =
         new RateLimit(resilience.callsPerMinute(), resilience.callsPerSecond(), System::nanoTime);
     throttle = new Throttle(rate, resilience.breaker(), journal, System::nanoTime);
-    admission = new Admission(settings.caps(), new RunBudget(settings.caps()), journal);
+    admission = new Admission(settings.caps(), budget, journal);
     Pricing pricing = new Pricing(settings.prices(), settings.free(), journal, clock);
     Calls calls =
         new Calls(
@@ -134,10 +139,40 @@ public final class Gateway implements AutoCloseable {
     pool = shared;
   }
 
+  /** Counts what the run used under an earlier supervisor. Give it before the gateway is opened. */
+  public void resumeFrom(Spend spent, long calls, long toolCalls) {
+    budget.resumeFrom(spent, calls);
+    earlierToolCalls = toolCalls;
+  }
+
+  /**
+   * Lets the journal move to a new ledger, in place of stopping the run at a ceiling.
+   *
+   * @param turn makes the move on the gateway's thread, and says whether it could
+   */
+  public void rotateBy(BooleanSupplier turn) {
+    Services parts = requireNonNull(services);
+    ResponseCache cache = parts.cache();
+    parts
+        .guard()
+        .relieveBy(
+            () -> {
+              if (turn.getAsBoolean() && cache != null) {
+                cache.restart();
+              }
+            });
+  }
+
+  /** Moves to a new ledger now. */
+  public void rotate() {
+    loop.run(requireNonNull(services).guard()::relieve);
+  }
+
   /** Serves MCP servers and wrappers, once the gateway is open. */
   public void serveTools(McpProxy.Settings mcp) {
     McpProxy proxy =
-        new McpProxy(mcp, requireNonNull(services), admission(), settings.recordBodies());
+        new McpProxy(
+            mcp, requireNonNull(services), admission(), settings.recordBodies(), earlierToolCalls);
     tools = proxy;
     router.mount(McpProxy.ROUTE, proxy);
     router.mount(Wrappers.ROUTE, proxy.wrappers());
@@ -183,10 +218,10 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** Starts the wall-clock cap. */
-  public void breachAfter(Duration limit) {
+  public void breachAfter(Duration left, Duration limit) {
     JsonObject figures =
         Json.object().put("elapsed_seconds", Json.of(BigDecimal.valueOf(limit.toMillis(), 3)));
-    Channels.later(loop.events(), limit, () -> admission().timeUp(figures));
+    Channels.later(loop.events(), left, () -> admission().timeUp(figures));
   }
 
   /** The exact cost of the calls that have settled. */

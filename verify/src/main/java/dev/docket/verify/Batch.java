@@ -4,13 +4,16 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.ledger.receipt.Series;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
 import dev.docket.ledger.text.UserFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,8 @@ public final class Batch {
   private Batch() {}
 
   /**
-   * Gives each outcome to the sink, in the order of the files' names.
+   * Gives each outcome to the sink, in the order of the files' names, with the segments of rotated
+   * runs last.
    *
    * @throws BadInputException if there is no receipt
    */
@@ -52,11 +56,30 @@ public final class Batch {
       throw new BadInputException(
           "there is no *" + DocketDirectory.RECEIPT_SUFFIX + " under " + folder);
     }
+    Map<Path, Report> segments = new LinkedHashMap<>();
     for (Path receipt : receipts) {
       if (!isCopyOfLatest(receipt)) {
-        sink.accept(judge(receipt, trust));
+        Outcome outcome = judge(receipt, trust);
+        Report report = outcome.report();
+        if (report != null && report.ok() && Series.of(report.receipt()).isRotated()) {
+          segments.put(receipt, report);
+        } else {
+          sink.accept(outcome);
+        }
       }
     }
+    Succession succession = new Succession(List.copyOf(segments.values()));
+    segments.forEach((receipt, report) -> sink.accept(outcome(receipt, succession.judge(report))));
+  }
+
+  private static Outcome outcome(Path receipt, Report report) {
+    return new Outcome(
+        receipt,
+        report,
+        report.failures().stream()
+            .findFirst()
+            .map(check -> check.name() + ": " + check.detail())
+            .orElse(null));
   }
 
   private static boolean isCopyOfLatest(Path receipt) {
@@ -77,14 +100,7 @@ public final class Batch {
 
   private static Outcome judge(Path receipt, Trust trust) {
     try {
-      Report report = Verifier.verify(receipt, trust);
-      return new Outcome(
-          receipt,
-          report,
-          report.failures().stream()
-              .findFirst()
-              .map(check -> check.name() + ": " + check.detail())
-              .orElse(null));
+      return outcome(receipt, Verifier.verify(receipt, trust));
     } catch (MalformedJsonException e) {
       return new Outcome(receipt, null, Printable.shorten(e.reason(), 300));
     } catch (IOException e) {

@@ -1,5 +1,7 @@
 package dev.docket.gateway.admission;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Disclosure;
 import dev.docket.ledger.json.Json;
@@ -27,6 +29,7 @@ public final class LedgerGuard {
   private final Admission admission;
   private volatile @Nullable Refusal full;
   private volatile @Nullable Refusal unwritable;
+  private volatile Runnable relief = () -> {};
 
   /**
    * The limits on a ledger.
@@ -43,15 +46,37 @@ public final class LedgerGuard {
 
   /** Why nothing new may start, if that is so. Such a refusal is not itself recorded. */
   public @Nullable Refusal refusal() {
-    if (full == null) {
-      long reserved = CLOSING_EVENTS + (admission.unsettled() + 1L) * EVENTS_PER_CALL;
-      if (settings.maxEvents() != null && journal.events() + reserved > settings.maxEvents()) {
-        reach(EVENTS, journal.events(), settings.maxEvents());
-      } else if (journal.bytes() + reserved * BYTES_PER_EVENT > settings.maxBytes()) {
+    if (full == null && (hasTooManyEvents() || hasTooManyBytes())) {
+      relieve();
+      if (hasTooManyEvents()) {
+        reach(EVENTS, journal.events(), requireNonNull(settings.maxEvents()));
+      } else if (hasTooManyBytes()) {
         reach(BYTES, journal.bytes(), settings.maxBytes());
       }
     }
     return current();
+  }
+
+  private long reserved() {
+    return CLOSING_EVENTS + (admission.unsettled() + 1L) * EVENTS_PER_CALL;
+  }
+
+  private boolean hasTooManyEvents() {
+    return settings.maxEvents() != null && journal.events() + reserved() > settings.maxEvents();
+  }
+
+  private boolean hasTooManyBytes() {
+    return journal.bytes() + reserved() * BYTES_PER_EVENT > settings.maxBytes();
+  }
+
+  /** Gives it a way to move the journal to a new ledger, which it tries before stopping the run. */
+  public void relieveBy(Runnable rotation) {
+    relief = rotation;
+  }
+
+  /** Moves the journal to a new ledger, if the run rotates. */
+  public void relieve() {
+    relief.run();
   }
 
   /** The refusal in force, without looking at the ceilings again. */

@@ -11,6 +11,12 @@ public final class RunBudget implements Budget {
     this.caps = caps;
   }
 
+  /** Starts from what the run used under an earlier supervisor. */
+  public void resumeFrom(Spend earlier, long earlierCalls) {
+    spent = earlier;
+    calls = earlierCalls;
+  }
+
   @Override
   public Room unspent() {
     return roomAfter(spent);

@@ -162,7 +162,13 @@ public final class ResponseCache {
     }
   }
 
-  /** Forgets every answer. A hit can only cite an origin in its own ledger. */
+  /** Starts afresh, since a hit can only cite an origin in its own ledger. */
+  public void restart() {
+    clear();
+    hits = 0;
+  }
+
+  /** Forgets every answer. */
   public void clear() {
     entries.clear();
     bytes = 0;

@@ -47,7 +47,12 @@ public final class McpProxy implements Endpoint {
       ServerProcesses processes,
       @Nullable Instant deadline) {}
 
-  public McpProxy(Settings settings, Services services, Admission admission, boolean recordBodies) {
+  public McpProxy(
+      Settings settings,
+      Services services,
+      Admission admission,
+      boolean recordBodies,
+      long earlierCalls) {
     Oversight run =
         new Oversight(
             settings.rules(),
@@ -58,6 +63,7 @@ public final class McpProxy implements Endpoint {
             services.calls()::name,
             settings.user(),
             recordBodies);
+    run.resumeFrom(earlierCalls);
     for (McpServerSpec server : settings.servers()) {
       Inspector inspector = Inspector.ofPolicy(run, server.name(), server.source());
       if (server instanceof McpServerSpec.Remote remote) {

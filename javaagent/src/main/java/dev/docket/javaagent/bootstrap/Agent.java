@@ -62,8 +62,9 @@ public final class Agent {
       weaver.add(
           List.of(departure.exitCodes(), new ChildProcesses(link, attachChildren).library()));
     }
-    link.join(sideCar.await(Link::tell), outer);
-    departure.follow(sideCar);
+    Ticket ticket = sideCar.await(Link::tell);
+    link.join(ticket, outer);
+    departure.follow(new Keeper(sideCar, ticket));
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.docket.javaagent.bootstrap;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.docket.javaagent.join.SideCar;
 import dev.docket.javaagent.link.Link;
 import dev.docket.javaagent.weave.Library;
 import dev.docket.javaagent.weave.Live;
@@ -14,7 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** The JVM's last act, after the application's own shutdown hooks, which may still make calls. */
 final class Departure {
-  private static final int CAP_CROSSED = 42;
+  private static final int CAP_CROSSED = Keeper.CAP_CROSSED;
 
   /** The JDK runs ten hooks in order; the application's all run in the second. */
   private static final int LAST_SLOT = 9;
@@ -24,7 +23,7 @@ final class Departure {
   private final AtomicReference<Integer> requested = new AtomicReference<>();
   private volatile boolean mainFailed;
 
-  private record Owned(SideCar sideCar, CompletableFuture<Integer> ended) {}
+  private record Owned(Keeper sideCar, CompletableFuture<Integer> ended) {}
 
   Departure(Link link) {
     this.link = link;
@@ -53,7 +52,7 @@ final class Departure {
   }
 
   /** Passes on what a side-car says, and exits when it asks. */
-  void follow(SideCar sideCar) {
+  void follow(Keeper sideCar) {
     CompletableFuture<Integer> ended = new CompletableFuture<>();
     sideCars.push(new Owned(sideCar, ended));
     Link.background(
@@ -61,7 +60,6 @@ final class Departure {
         () ->
             ended.complete(
                 sideCar.follow(
-                    Link::tell,
                     () -> Link.background("docket-stop", () -> System.exit(CAP_CROSSED)))));
   }
 

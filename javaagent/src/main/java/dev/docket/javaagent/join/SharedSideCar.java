@@ -45,15 +45,12 @@ public final class SharedSideCar implements AutoCloseable {
       company = file.lock(COMPANY, 1, true);
       String[] stored =
           new String(Channels.newInputStream(file).readAllBytes(), UTF_8).split("\n", 2);
-      Ticket running =
-          stored.length == 2 && LiveRuns.process(stored[0]).isPresent()
-              ? Ticket.parse(stored[1])
-              : null;
-      if (running != null) {
+      Ticket last = stored.length == 2 ? Ticket.parse(stored[1]) : null;
+      if (last != null && LiveRuns.process(stored[0]).isPresent()) {
         supervisor = stored[0];
-        ticket = running;
+        ticket = last;
       } else {
-        SideCar started = SideCar.start("--shared=" + path, flags, argv, null);
+        SideCar started = SideCar.start("--shared=" + path, flags, argv, null, last);
         ticket = started.await(notes);
         supervisor = LiveRuns.name(started.handle());
         Channels.newOutputStream(file.truncate(0))

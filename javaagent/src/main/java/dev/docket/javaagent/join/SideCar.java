@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +29,11 @@ public final class SideCar {
   private final Process process;
   private final List<String> flags;
   private final BufferedReader output;
+  private final Function<Ticket, SideCar> again;
 
-  private SideCar(Process process, List<String> flags) {
+  private SideCar(Process process, List<String> flags, Function<Ticket, SideCar> again) {
     this.process = process;
+    this.again = again;
     this.flags = flags;
     this.output = process.inputReader(UTF_8);
   }
@@ -43,10 +46,25 @@ public final class SideCar {
    * @param outer the run that this process is inside, whose policy then binds as well
    */
   public static SideCar owned(List<String> flags, List<String> argv, @Nullable Ticket outer) {
-    return start("--owner=" + ProcessHandle.current().pid(), flags, argv, outer);
+    return start("--owner=" + ProcessHandle.current().pid(), flags, argv, outer, null);
   }
 
-  static SideCar start(String role, List<String> flags, List<String> argv, @Nullable Ticket outer) {
+  /** Starts another in place of this one, which has died, with the same address and run. */
+  public SideCar restart(Ticket run) {
+    return again.apply(run);
+  }
+
+  /**
+   * Starts a side-car.
+   *
+   * @param resumed the run that it is to go on with, if any
+   */
+  static SideCar start(
+      String role,
+      List<String> flags,
+      List<String> argv,
+      @Nullable Ticket outer,
+      @Nullable Ticket resumed) {
     // In a session of its own, it outlives a signal to this process's group.
     List<String> command =
         new ArrayList<>(Files.isExecutable(SETSID) ? List.of(SETSID.toString()) : List.of());
@@ -65,6 +83,12 @@ public final class SideCar {
             "-Xlog:disable"));
     command.addAll(List.of("-jar", jar().toString(), "side-car", role));
     command.addAll(flags);
+    URI address = resumed == null ? null : URI.create(resumed.url());
+    if (resumed != null && address != null) {
+      command.removeIf(flag -> flag.startsWith("--port="));
+      command.add("--port=" + address.getPort());
+      command.add("--resume=" + resumed.variables().get("DOCKET_SESSION"));
+    }
     command.add("--");
     command.addAll(argv);
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
@@ -75,8 +99,11 @@ public final class SideCar {
     if (outer != null) {
       builder.environment().put(Ticket.URL_VARIABLE, outer.url());
     }
+    if (address != null) {
+      builder.environment().put("DOCKET_TOKEN", address.getPath().replace("/", ""));
+    }
     try {
-      return new SideCar(builder.start(), flags);
+      return new SideCar(builder.start(), flags, run -> start(role, flags, argv, outer, run));
     } catch (IOException e) {
       throw new JoinException("cannot start a supervisor: " + e.getMessage());
     }

@@ -2,6 +2,7 @@ package dev.docket.ledger.chain;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.docket.ledger.event.Disclosure;
 import dev.docket.ledger.event.Event;
 import dev.docket.ledger.event.TariffUsed;
@@ -15,10 +16,12 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one writer of a ledger. A background thread syncs it, and puts it back if it is disturbed.
@@ -37,6 +40,7 @@ public final class LedgerWriter implements Journal, Closeable {
   private final CountDownLatch closing = new CountDownLatch(1);
   private long events;
   private String head;
+  private volatile @Nullable Journal heir;
   private long second;
   private Json stamp = Json.NULL;
 
@@ -66,7 +70,35 @@ public final class LedgerWriter implements Journal, Closeable {
   }
 
   @Override
-  public synchronized Position append(Event event) {
+  public Position append(Event event) {
+    Journal next;
+    synchronized (this) {
+      next = heir;
+      if (next == null) {
+        return chain(event);
+      }
+    }
+    return next.append(event);
+  }
+
+  /**
+   * Appends the last events, and tries to put them on the disk before anything can refer to them.
+   *
+   * @param next takes whatever is said about this ledger from now on
+   */
+  public synchronized void end(List<Event> last, Journal next) {
+    last.forEach(this::chain);
+    heir = next;
+    try {
+      flush();
+      sync();
+    } catch (IOException e) {
+      // They stay pending, and closing reports it.
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Position chain(Event event) {
     String hash =
         Sha256.spell(
             link.hash(Json.of(events), now(), Json.of(event.type()), event.data(), Json.of(head)));
@@ -151,8 +183,11 @@ public final class LedgerWriter implements Journal, Closeable {
     return IntStream.range(0, pending.length()).filter(i -> pending.bytes()[i] == '\n').count();
   }
 
-  private synchronized void inspect(boolean everyByte) throws IOException {
-    LedgerFile.Damage damage = file.repair(everyByte);
+  private void inspect(boolean everyByte) throws IOException {
+    LedgerFile.Damage damage;
+    synchronized (this) {
+      damage = file.repair(everyByte);
+    }
     if (damage == LedgerFile.Damage.DELETED) {
       append(
           new Disclosure(

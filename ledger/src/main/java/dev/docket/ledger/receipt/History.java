@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -81,7 +82,10 @@ public final class History {
                 model ->
                     figures(
                         Json.object().put("model", ModelResponse.modelOf(model)), model, quota)))
-        .put("outcome", outcome(receipt.get("session")))
+        .put("outcome", outcome(receipt))
+        .put(
+            "run", Series.of(receipt).isRotated() ? Json.of(Series.of(receipt).run()) : Json.ABSENT)
+        .put("segment", Series.of(receipt).place().get("number"))
         .put("session", receipt.get("session").get("id").text())
         .put("time", receipt.get("created_at").text());
   }
@@ -93,9 +97,12 @@ public final class History {
   }
 
   /** How a run ended, in a few words. */
-  public static String outcome(Json session) {
+  public static String outcome(Json receipt) {
+    Json session = receipt.get("session");
     if (session.get("recovered").isTrue()) {
       return "recovered";
+    } else if (Series.of(receipt).continues()) {
+      return "rotated";
     } else if (session.get("breached") instanceof Json.Text cap) {
       return "reached " + cap.value();
     }
@@ -121,6 +128,7 @@ public final class History {
   public static List<JsonObject> totals(List<JsonObject> runs, Grouping grouping) {
     String name = grouping.name().toLowerCase(Locale.ROOT);
     Map<String, JsonObject> groups = new TreeMap<>();
+    Set<List<Object>> counted = new HashSet<>();
     for (JsonObject run : runs.stream().filter(each -> each.get("calls").exists()).toList()) {
       for (Json part :
           grouping == Grouping.MODEL ? run.get("models").items() : List.<Json>of(run)) {
@@ -129,8 +137,9 @@ public final class History {
                 ? run.get("time").textOr("").replaceFirst("T.*", "")
                 : part.get(name).textOr("");
         JsonObject group = groups.computeIfAbsent(key, first -> Json.object().put(name, key));
+        boolean another = counted.add(List.of(key, run.get("run").or(run.get("docket_number"))));
         group
-            .put("runs", group.get("runs").longOr(0) + 1)
+            .put("runs", group.get("runs").longOr(0) + (another ? 1 : 0))
             .put(
                 "cost_usd",
                 Money.orZero(group.get("cost_usd"))

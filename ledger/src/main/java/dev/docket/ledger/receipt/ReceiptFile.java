@@ -81,7 +81,7 @@ public final class ReceiptFile {
   }
 
   /** The receipt less its rows, for a listing. In our own layout the rows are not even read. */
-  static Json glance(Path path) throws IOException {
+  public static Json glance(Path path) throws IOException {
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
       byte[] tail = new byte[(int) Math.min(file.length(), 16 << 10)];
       file.seek(file.length() - tail.length);

@@ -14,6 +14,8 @@ import dev.docket.supervisor.run.Segment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,10 +57,15 @@ final class RecoverCommand implements Callable<Integer> {
         policyFile == null ? null : PolicyFile.load(policyFile).find(Keys.POOL_STORE);
     int exitCode = ExitCode.OK;
     boolean found = false;
-    for (Path ledger : Recovery.unfinished(directory)) {
-      if (only == null || Files.isSameFile(only, ledger)) {
-        found = true;
-        exitCode = Math.max(exitCode, recover(directory, ledger, keys.attester()));
+    // Finishing a rotation that was cut short gives one more ledger to recover.
+    Set<Path> tried = new HashSet<>();
+    for (int before = -1; before < tried.size(); ) {
+      before = tried.size();
+      for (Path ledger : Recovery.unfinished(directory)) {
+        if ((only == null || Files.isSameFile(only, ledger)) && tried.add(ledger)) {
+          found = true;
+          exitCode = Math.max(exitCode, recover(directory, ledger, keys.attester()));
+        }
       }
     }
     for (Path lease : new Settlements(directory).pending()) {

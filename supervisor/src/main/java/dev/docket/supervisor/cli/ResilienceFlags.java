@@ -28,6 +28,17 @@ final class ResilienceFlags extends KeySetter {
   }
 
   @Option(
+      names = "--rotate",
+      paramLabel = "DURATION",
+      order = 21,
+      description =
+          "Begin a new ledger and receipt this often, such as 12h, and at the ledger's ceiling; or"
+              + " off.")
+  void rotate(String value) {
+    set("--rotate", Keys.ROTATE, Json.of(value));
+  }
+
+  @Option(
       names = "--fail-fast-evidence",
       order = 22,
       description = "Stop the run if its ledger cannot be written, instead of waiting.")

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.gateway.mcp.McpProxy;
 import dev.docket.javaagent.join.Ticket;
 import dev.docket.ledger.json.Json;
+import dev.docket.supervisor.policy.Interval;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.report.Lines;
 import dev.docket.supervisor.run.ExitCode;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "serve",
@@ -23,9 +25,25 @@ import picocli.CommandLine.Mixin;
 final class ServeCommand implements Callable<Integer> {
   @Mixin private RunFlags flags = new RunFlags();
 
+  @Option(
+      names = "--resume",
+      order = 39,
+      description = "If the last server in this directory died, go on with its run and its spend.")
+  private boolean resume;
+
   @Override
   public Integer call() throws IOException {
-    Segment.Closed run = Serving.serve(flags.options(), System.getenv(), ServeCommand::announce);
+    String crossed = resume ? Serving.lastCrossed(flags.directory.get()) : null;
+    if (crossed != null) {
+      Console.error(
+          "the run to resume has reached its cap "
+              + crossed
+              + "; drop --resume to begin a new one");
+      return ExitCode.CAP_CROSSED;
+    }
+    flags.defaults = Interval.daily();
+    Segment.Closed run =
+        Serving.serve(flags.options(), resume, System.getenv(), ServeCommand::announce);
     Console.err(Console.summary(run));
     return (int) run.receipt().get("session").get("exit_code").longOr(ExitCode.INTERNAL);
   }

@@ -1,9 +1,13 @@
 package dev.docket.supervisor.cli;
 
+import dev.docket.ledger.receipt.Series;
 import dev.docket.ledger.text.BadInputException;
+import dev.docket.supervisor.policy.Interval;
 import dev.docket.supervisor.run.Attendance;
 import dev.docket.supervisor.run.ExitCode;
+import dev.docket.supervisor.run.Recovery;
 import dev.docket.supervisor.run.Run;
+import dev.docket.supervisor.run.RunOptions;
 import dev.docket.supervisor.run.Segment;
 import dev.docket.supervisor.run.Watching;
 import java.io.IOException;
@@ -31,6 +35,9 @@ final class SideCarCommand implements Callable<Integer>, RunsCommand {
   @Option(names = "--shared", hidden = true)
   private @Nullable Path meetingPlace;
 
+  @Option(names = "--resume", hidden = true)
+  private @Nullable String resume;
+
   @Parameters(paramLabel = "COMMAND", hidden = true)
   private List<String> argv = new ArrayList<>();
 
@@ -39,13 +46,23 @@ final class SideCarCommand implements Callable<Integer>, RunsCommand {
     if (owner <= 0 && meetingPlace == null) {
       throw new BadInputException("only the Java agent and docket mcp start a side-car");
     }
+    flags.defaults = Interval.daily();
+    RunOptions options = flags.options();
+    Recovery.Orphan orphan =
+        resume == null
+            ? null
+            : Recovery.adopt(options, start -> Series.runOf(start).equals(resume));
+    if (resume != null && orphan == null && meetingPlace == null) {
+      throw new BadInputException("its ledger is closed or gone, so the spend so far is unknown");
+    }
     Attendance attendance =
         new Attendance(
             new Run(
-                flags.options(),
+                options,
                 argv,
                 System.getenv(),
-                meetingPlace == null ? Watching.IF_POLICY_ASKS : Watching.NEVER),
+                meetingPlace == null ? Watching.IF_POLICY_ASKS : Watching.NEVER,
+                orphan),
             line -> Console.out(line + "\n"));
     Segment.Closed run =
         meetingPlace == null

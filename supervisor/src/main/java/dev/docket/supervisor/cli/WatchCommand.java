@@ -2,6 +2,7 @@ package dev.docket.supervisor.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.receipt.Follower;
@@ -47,6 +48,7 @@ final class WatchCommand implements Callable<Integer> {
               + "; `docket ls` lists past ones");
     }
     Follower run = new Follower(path);
+    advance(run, path);
     String shown = "";
     while (true) {
       boolean live = run.isLive();
@@ -55,7 +57,7 @@ final class WatchCommand implements Callable<Integer> {
           LiveMeter.of(
               facts,
               run.hasEnded()
-                  ? History.outcome(facts.get("session"))
+                  ? History.outcome(facts)
                   : live ? "running" : "its supervisor has died; run `docket recover`");
       if (!meter.equals(shown)) {
         // On a terminal the meter is drawn over its last self.
@@ -73,6 +75,7 @@ final class WatchCommand implements Callable<Integer> {
     }
   }
 
+  @CanIgnoreReturnValue
   private static Json advance(Follower run, Path path) throws IOException {
     try {
       return run.advance();

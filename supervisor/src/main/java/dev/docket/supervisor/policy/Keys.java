@@ -124,6 +124,8 @@ public final class Keys {
       add(Key.of("resilience", "max_events", Kind.count(0), null));
   public static final Key<Long> MAX_LEDGER_BYTES =
       add(Key.of("resilience", "max_ledger_bytes", Kind.count(0), 256L << 20));
+  public static final Key<String> ROTATE =
+      add(Key.extra("resilience", "rotate", Interval.KIND, "off"));
   public static final Key<Boolean> FAIL_FAST_EVIDENCE =
       add(Key.of("resilience", "fail_fast_evidence", Kind.FLAG, false));
   public static final Key<Long> MIN_FREE_BYTES =

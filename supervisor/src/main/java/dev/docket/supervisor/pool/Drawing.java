@@ -7,7 +7,6 @@ import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.admission.SharedBudget;
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Disclosure;
-import dev.docket.ledger.event.Event;
 import dev.docket.ledger.event.Operations;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.receipt.DocketDirectory;
@@ -94,11 +93,6 @@ public final class Drawing implements SharedBudget {
     } catch (IOException e) {
       // The event stays pending, and the gateway deals with a ledger that cannot be written.
     }
-  }
-
-  /** The event that a further ledger of the run must begin with. Ask on the gateway's thread. */
-  public Event carried() {
-    return event("carry");
   }
 
   private LeaseEvent event(String action) {

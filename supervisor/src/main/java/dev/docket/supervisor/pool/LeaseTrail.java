@@ -1,30 +1,34 @@
 package dev.docket.supervisor.pool;
 
-import dev.docket.ledger.chain.Entry;
 import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.event.Asserted;
 import dev.docket.ledger.event.ModelResponse;
+import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.receipt.DocketDirectory;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a dead run's ledger, to learn all that the run drew from its pool. */
+/** Follows a run's events, to learn all that the run drew from its pool. */
 public final class LeaseTrail {
   private @Nullable LeaseEvent last;
   private Money spent = Money.ZERO;
 
-  public void see(Entry event) {
-    if (event.is(LeaseEvent.TYPE)) {
-      last = LeaseEvent.from(event.data());
+  public void see(String type, Json data) {
+    if (type.equals(LeaseEvent.TYPE) && !Asserted.marks(data)) {
+      last = LeaseEvent.from(data);
       spent = last.spent();
-    } else if (event.is(ModelResponse.TYPE)) {
-      add(Money.orZero(event.data().get("cost_usd")));
+    } else if (last != null && type.equals(ModelResponse.TYPE)) {
+      spent = spent.plus(Money.orZero(data.get("cost_usd")));
     }
   }
 
-  /** Adds a call that is billed now. */
-  public void add(Money cost) {
-    spent = spent.plus(cost.rounded());
+  /** States the lease, if there is one, in a further ledger of the run. */
+  public void carry(Journal ledger) {
+    if (last != null) {
+      ledger.append(
+          new LeaseEvent("carry", last.store(), last.pool(), last.holder(), spent, last.granted()));
+    }
   }
 
   /** Ends the lease in the ledger, if there is one, and leaves the figure for the pool. */

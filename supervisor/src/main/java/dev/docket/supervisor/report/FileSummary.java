@@ -1,6 +1,7 @@
 package dev.docket.supervisor.report;
 
 import dev.docket.ledger.json.Json;
+import dev.docket.ledger.receipt.Series;
 import dev.docket.ledger.text.Printable;
 import dev.docket.supervisor.workspace.event.TreeRead;
 import java.nio.file.Path;
@@ -14,6 +15,9 @@ final class FileSummary {
   private FileSummary() {}
 
   static void addTo(Lines lines, Json receipt, Path receiptFile) {
+    if (Series.of(receipt).continues() && !receipt.get("session").get("recovered").isTrue()) {
+      return;
+    }
     Json files = receipt.get("files");
     long changed = files.get("changed").longOr(0);
     if (changed > 0) {

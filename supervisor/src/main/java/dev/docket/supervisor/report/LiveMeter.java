@@ -3,6 +3,7 @@ package dev.docket.supervisor.report;
 import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.Money;
+import dev.docket.ledger.receipt.Series;
 import dev.docket.ledger.text.Printable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -23,7 +24,7 @@ public final class LiveMeter {
           "spend",
           RunSummary.spend(facts)
               + bar(
-                  Money.orZero(totals.get("cost_usd")),
+                  Series.through(facts).usd(),
                   Money.from(facts.get("policy").get("document").get("caps").get("max_usd"))));
     }
     lines.field(
@@ -50,6 +51,7 @@ public final class LiveMeter {
                     Printable.shorten(ModelResponse.modelOf(model), 50)
                         + ": "
                         + Printable.count(model.get("calls").longOr(0), "call")));
+    RunSummary.addWholeRun(lines, facts);
     return lines.toString();
   }
 

@@ -76,7 +76,7 @@ public final class RunReport {
     rows.add(
         List.of(
             "Outcome",
-            History.outcome(session)
+            History.outcome(receipt)
                 + " after "
                 + session.get("duration_seconds").textOr("?")
                 + " s, at "

@@ -6,6 +6,7 @@ import dev.docket.ledger.event.ModelRequest;
 import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.Money;
+import dev.docket.ledger.receipt.Series;
 import dev.docket.ledger.text.Printable;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class RunSummary {
     RunSummary summary = new RunSummary(receipt);
     summary.outcome();
     summary.spend();
+    addWholeRun(summary.lines, receipt);
     PoolText.addTo(summary.lines, receipt);
     FileSummary.addTo(summary.lines, receipt, receiptFile);
     summary.caveats();
@@ -46,6 +48,8 @@ public final class RunSummary {
     String outcome;
     if (session.get("recovered").isTrue()) {
       outcome = "recovered after its supervisor died";
+    } else if (Series.of(receipt).continues()) {
+      outcome = "rotated";
     } else if (session.get("breached") instanceof Json.Text cap) {
       outcome = "reached its cap " + cap.value() + " (exit 42)";
     } else {
@@ -110,6 +114,24 @@ public final class RunSummary {
     }
   }
 
+  /** For a segment, says that the other figures are its own, and gives the run's. */
+  static void addWholeRun(Lines lines, Json receipt) {
+    Series series = Series.of(receipt);
+    if (series.isRotated()) {
+      Series.Sum run = Series.through(receipt);
+      boolean quota = receipt.get("totals").get("cost_basis").textOr("").startsWith("quota");
+      lines.field(
+          "run",
+          (quota ? "" : run.usd() + ", ")
+              + Printable.count(run.calls(), "call")
+              + " and "
+              + Printable.count(run.tokens(), "token")
+              + " in "
+              + Printable.count(series.number(), "segment")
+              + "; the other counts are the last one's");
+    }
+  }
+
   private static String byProvenance(Json counts) {
     StringJoiner parts = new StringJoiner(", ", " (", ")").setEmptyValue("");
     Json.object()
@@ -126,7 +148,9 @@ public final class RunSummary {
   /** The dollars spent, beside the cap. */
   static String spend(Json receipt) {
     Json caps = receipt.get("policy").get("document").get("caps");
-    return Money.orZero(receipt.get("totals").get("cost_usd"))
+    Money own = Money.orZero(receipt.get("totals").get("cost_usd"));
+    return (Series.of(receipt).isRotated() ? own + " in this segment; the run has spent " : "")
+        + Series.through(receipt).usd()
         + (caps.get("max_usd") instanceof Json.Text cap
             ? " of a $" + cap.value() + " cap"
             : receipt.get("policy").get("document").get("pool").isTruthy()
@@ -140,8 +164,9 @@ public final class RunSummary {
 
   private void caveats() {
     Json events = receipt.get("event_counts");
-    if (Stream.of(ModelRequest.TYPE, ModelResponse.TYPE, ModelDenied.TYPE)
-        .noneMatch(type -> events.get(type).isTruthy())) {
+    if (!Series.of(receipt).isRotated()
+        && Stream.of(ModelRequest.TYPE, ModelResponse.TYPE, ModelDenied.TYPE)
+            .noneMatch(type -> events.get(type).isTruthy())) {
       lines.field(
           "note",
           "No model call was metered. If the agent made any, it went round Docket: most likely a"

@@ -54,7 +54,7 @@ public final class Run {
   private final Secrets secrets;
   private final Map<String, Route> routes;
   private final Gateway gateway;
-  private final Segment segment;
+  private final Rotation rotation;
   private final JsonObject policyDocument;
   private final McpProcesses mcpProcesses;
   private final Workspace workspace;
@@ -75,6 +75,16 @@ public final class Run {
    */
   public Run(
       RunOptions options, List<String> argv, Map<String, String> environment, Watching watching) {
+    this(options, argv, environment, watching, null);
+  }
+
+  /** Starts a run, or goes on with one whose supervisor died. */
+  public Run(
+      RunOptions options,
+      List<String> argv,
+      Map<String, String> environment,
+      Watching watching,
+      Recovery.@Nullable Orphan orphan) {
     this.options = options;
     this.environment = environment;
     this.secrets = Secrets.inEnvironment(environment);
@@ -103,8 +113,8 @@ public final class Run {
             environment);
     Clock clock = Clock.systemUTC();
     this.gateway = new Gateway(settings, options.port(), secrets);
-    this.segment = Segment.create(options.directory(), clock);
-    introduce(secrets.maskArguments(argv));
+    this.rotation = new Rotation(options, orphan, DocketDirectory.ofUser(environment), clock);
+    rotation.begin(() -> introduce(secrets.maskArguments(argv)), gateway);
     workspace.begin(journal());
     if (pool != null) {
       pool.begin(sessionId(), journal());
@@ -114,14 +124,12 @@ public final class Run {
     serveTools(mcpServers);
     EgressSupport.mount(gateway, options, routes, secrets);
     watchWallClock();
+    rotation.start(gateway);
   }
 
   private void serveTools(List<McpServerSpec> servers) {
     Policy policy = options.policy();
-    Instant deadline =
-        policy.isSet(Keys.MAX_WALL_SECONDS)
-            ? Instant.now().plus(policy.duration(Keys.MAX_WALL_SECONDS))
-            : null;
+    Instant deadline = policy.isSet(Keys.MAX_WALL_SECONDS) ? Instant.now().plus(timeLeft()) : null;
     gateway.serveTools(
         new McpProxy.Settings(
             ToolRules.of(policy.document()),
@@ -170,8 +178,8 @@ public final class Run {
     journal()
         .append(
             new SessionStart(
-                segment.sessionId(),
-                segment.docketNumber(),
+                segment().sessionId(),
+                segment().docketNumber(),
                 label,
                 argv,
                 secrets.mask(options.cwd().toString()),
@@ -198,8 +206,16 @@ public final class Run {
 
   private void watchWallClock() {
     if (options.policy().isSet(Keys.MAX_WALL_SECONDS)) {
-      gateway.breachAfter(options.policy().duration(Keys.MAX_WALL_SECONDS));
+      gateway.breachAfter(timeLeft(), options.policy().duration(Keys.MAX_WALL_SECONDS));
     }
+  }
+
+  private Duration timeLeft() {
+    return options.policy().duration(Keys.MAX_WALL_SECONDS).minus(rotation.inherited());
+  }
+
+  private Segment segment() {
+    return rotation.segments().current();
   }
 
   public RunOptions options() {
@@ -211,7 +227,7 @@ public final class Run {
   }
 
   public Journal journal() {
-    return segment.ledger();
+    return rotation.segments();
   }
 
   public Secrets secrets() {
@@ -219,7 +235,7 @@ public final class Run {
   }
 
   public String sessionId() {
-    return segment.sessionId();
+    return rotation.run();
   }
 
   /** The variables that make a process part of this run. */
@@ -276,23 +292,19 @@ public final class Run {
     if (pool != null) {
       pool.end(journal());
     }
+    rotation.stop();
     mcpProcesses.awaitStopped();
-    workspace.finish(journal(), segment.docketNumber(), breached() != null);
+    workspace.finish(journal(), segment().docketNumber(), breached() != null);
     long code = breached() == null ? exitCode : ExitCode.CAP_CROSSED;
-    Segment.Closed closed =
-        segment.close(
-            new SessionEnd(
+    return rotation.close(
+        rotation.hasTurned()
+            ? rotation.end(code, breached(), interrupted)
+            : new SessionEnd(
                 code,
                 Duration.ofNanos(System.nanoTime() - startNanos),
                 breached(),
                 interrupted,
                 gateway.spent(),
-                false),
-            options.attester(),
-            DocketDirectory.ofUser(environment));
-    if (segment.isIn(options.directory())) {
-      options.directory().markLatest(segment.docketNumber());
-    }
-    return closed;
+                false));
   }
 }

@@ -3,6 +3,7 @@ package dev.docket.supervisor.run;
 import dev.docket.ledger.chain.LedgerWriter;
 import dev.docket.ledger.event.Disclosure;
 import dev.docket.ledger.event.SessionEnd;
+import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptWriter;
@@ -45,7 +46,20 @@ public final class Segment {
 
   /** Creates a ledger, under a fresh session id and docket number. */
   static Segment create(DocketDirectory directory, Clock clock) {
-    String sessionId = randomHex(6);
+    try {
+      directory.clearLatest();
+      return fresh(directory, clock);
+    } catch (IOException e) {
+      throw unwritable(directory, e);
+    }
+  }
+
+  /** Creates the ledger of the segment that is to follow this one. */
+  Segment successor(Clock clock) throws IOException {
+    return fresh(directory, clock);
+  }
+
+  private static Segment fresh(DocketDirectory directory, Clock clock) throws IOException {
     String number;
     do {
       number =
@@ -54,20 +68,38 @@ public final class Segment {
               + "-"
               + randomHex(3).toUpperCase(Locale.ROOT);
     } while (Files.exists(directory.receipt(number)));
+    return named(directory, randomHex(6), number, clock);
+  }
+
+  static Segment named(DocketDirectory directory, String sessionId, String number, Clock clock)
+      throws IOException {
+    return new Segment(
+        directory,
+        sessionId,
+        number,
+        LedgerWriter.create(directory.ledger(sessionId), directory::prepare, clock));
+  }
+
+  static BadInputException unwritable(DocketDirectory directory, IOException e) {
+    return new BadInputException(
+        "cannot write in "
+            + directory.root()
+            + ": "
+            + BadInputException.cause(e)
+            + "; choose another --docket-dir");
+  }
+
+  /** The members by which events name it. */
+  JsonObject names() {
+    return Json.object().put("docket_number", docketNumber).put("session_id", sessionId);
+  }
+
+  /** Lets go of the ledger without a receipt, so that recovery can take it. */
+  void abandon() {
     try {
-      directory.clearLatest();
-      return new Segment(
-          directory,
-          sessionId,
-          number,
-          LedgerWriter.create(directory.ledger(sessionId), directory::prepare, clock));
+      ledger.close();
     } catch (IOException e) {
-      throw new BadInputException(
-          "cannot write in "
-              + directory.root()
-              + ": "
-              + BadInputException.cause(e)
-              + "; choose another --docket-dir");
+      // Recovery works from what reached the disk.
     }
   }
 

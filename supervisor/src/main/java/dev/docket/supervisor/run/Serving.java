@@ -6,6 +6,8 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.ledger.receipt.ReceiptFile;
+import dev.docket.ledger.receipt.Series;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.UserFile;
 import dev.docket.supervisor.policy.Keys;
@@ -22,21 +24,42 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A run with no command, which serves whoever has its URLs until it is told to stop. */
 public final class Serving {
   private static final int FIRST_PORT = 20_000;
   private static final int PORTS = 10_000;
 
+  private static final List<String> COMMAND = List.of("docket", "serve");
+
   private Serving() {}
+
+  /** The cap at which the directory's latest run ended, if it was a server's and crossed one. */
+  public static @Nullable String lastCrossed(DocketDirectory directory) throws IOException {
+    Json receipt =
+        Files.exists(directory.latestReceipt())
+            ? ReceiptFile.glance(directory.latestReceipt())
+            : Json.ABSENT;
+    Json session = receipt.get("session");
+    return isServer(session) && !Series.of(receipt).continues()
+        ? session.get("breached").text()
+        : null;
+  }
+
+  private static boolean isServer(Json session) {
+    return session.get("argv").equals(Json.strings(COMMAND));
+  }
 
   /**
    * Serves until a signal comes, or a cap at which the policy stops the run.
    *
+   * @param resume whether to go on with the run of a server that died, if there is one
    * @param ready is shown the run once it listens
    */
   public static Segment.Closed serve(
-      RunOptions options, Map<String, String> environment, Consumer<Run> ready) throws IOException {
+      RunOptions options, boolean resume, Map<String, String> environment, Consumer<Run> ready)
+      throws IOException {
     CompletableFuture<String> signal = new CompletableFuture<>();
     Signals.handle(List.of("INT", "TERM", "HUP"), signal::complete);
     Json address = address(DocketDirectory.ofUser(environment));
@@ -48,8 +71,10 @@ public final class Serving {
     Run run =
         new Run(
             options.port() == 0 ? options.withPort((int) address.get("port").longOr(0)) : options,
-            List.of("docket", "serve"),
-            withToken);
+            COMMAND,
+            withToken,
+            Watching.NEVER,
+            resume ? Recovery.adopt(options, Serving::isServer) : null);
     run.journal().flush();
     ready.accept(run);
     CompletableFuture.anyOf(signal, run.mustStop()).join();

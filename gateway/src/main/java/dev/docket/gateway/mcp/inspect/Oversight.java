@@ -57,6 +57,11 @@ public final class Oversight {
     return calls;
   }
 
+  /** Counts the calls that the run made under an earlier supervisor. */
+  public void resumeFrom(long earlier) {
+    calls = earlier;
+  }
+
   String nextId() {
     return "mcp-" + ++ids;
   }

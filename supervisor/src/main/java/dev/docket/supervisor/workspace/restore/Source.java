@@ -11,7 +11,9 @@ import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.Sha256;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptFile;
+import dev.docket.ledger.receipt.Series;
 import dev.docket.ledger.text.BadInputException;
+import dev.docket.ledger.text.Printable;
 import dev.docket.supervisor.workspace.event.FileChanged;
 import dev.docket.supervisor.workspace.event.TreeRead;
 import dev.docket.supervisor.workspace.scan.Change;
@@ -77,6 +79,12 @@ public record Source(Plan plan, @Nullable Path root, DocketDirectory evidence) {
     if (!contents.exists()) {
       throw new BadInputException(
           "this run took no snapshot, so it cannot be undone; start runs with --snapshot");
+    }
+    if (Series.of(receipt).continues() && !receipt.get("session").get("recovered").isTrue()) {
+      throw new BadInputException(
+          "a rotated run's changes are in its last segment, and this one is followed by "
+              + Printable.shorten(Series.of(receipt).next().get("docket_number").textOr(""), 80)
+              + "; `docket ls` lists them");
     }
     DocketDirectory directory = evidence != null ? evidence : holding(ledger, "runs");
     Path root = held(store, contents);
