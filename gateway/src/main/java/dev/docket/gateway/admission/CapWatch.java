@@ -65,9 +65,11 @@ final class CapWatch {
   }
 
   void exceeded(String cap, boolean kill, JsonObject figures) {
-    if (!breach.isDone()) {
+    // A pool has room again in its next period, so it gives way to a cap that lasts.
+    String first = breach.getNow(null);
+    if (first == null || (first.equals(SharedBudget.CAP) && !cap.equals(first))) {
       journal.append(new CapExceeded(cap, kill ? "kill" : "deny", figures));
-      breach.complete(cap);
+      breach.obtrudeValue(cap);
     }
   }
 

@@ -14,6 +14,8 @@ import dev.docket.ledger.price.Money;
 import dev.docket.ledger.receipt.DocketDirectory;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,13 +61,15 @@ class LocalPoolIT extends PoolContract {
 
   @Test
   void aRunThatIsOnlyRefusedGoesOnWhenThePoolHasRoomAgain() throws IOException {
-    policy("0", "on_breach = 'deny'");
+    policy("0", "on_breach = 'deny'\nmax_model_calls = 1");
     start(1);
     assertThat(runs.get(0).post(LiveRun.CHAT, BODY).statusCode()).isEqualTo(402);
     pool("--max-usd=1");
     Await.until("a call to go", () -> runs.get(0).post(LiveRun.CHAT, BODY).statusCode() == 200);
     assertThat(box.docket("run", "-p", "pool.toml", "--", "true").expect(43).err())
         .contains("allows $1.00 a month, but this policy says $0.00 a month");
+    assertThat(runs.get(0).post(LiveRun.CHAT, BODY).statusCode()).isEqualTo(402);
+    assertThat(runs.get(0).finish().expect(42).toString()).contains("its cap max_model_calls");
   }
 
   @Test
@@ -131,6 +135,35 @@ class LocalPoolIT extends PoolContract {
     }
     assertThat(box.docket("pool").expect(0).out())
         .contains("pool team: $5.00 a week", "left      $5.00");
+  }
+
+  @Test
+  void aResumedServerCountsOnceAndOutlastsASpentPool() throws IOException {
+    box.docket("pool", "team", "--max-usd=0.01", "--period=month").expect(0);
+    assertThat(callInOneLife(false)).isEqualTo(200);
+    assertThat(callInOneLife(false)).isEqualTo(200);
+    assertThat(callInOneLife(true)).isEqualTo(402);
+    Json raised = box.docket("pool", "team", "--max-usd=1", "--json").expect(0).json();
+    assertThat(usd(raised, "spent_usd")).isEqualTo(CALL.times(2));
+    assertThat(usd(raised, "leased_usd")).isEqualTo(Money.ZERO);
+    assertThat(callInOneLife(false)).isEqualTo(200);
+  }
+
+  /** Resumes a server for one call. It is then killed, unless the pool stops it. */
+  private int callInOneLife(boolean stopped) throws IOException {
+    try (Running server =
+        box.start(Sandbox.command("serve", "--resume", "--pool=team", provider.as("openai")))) {
+      HttpRequest call =
+          HttpRequest.newBuilder(URI.create(server.firstLine().split("=", 2)[1] + LiveRun.CHAT))
+              .POST(HttpRequest.BodyPublishers.ofString(BODY))
+              .build();
+      int status =
+          LiveRun.HTTP.sendAsync(call, HttpResponse.BodyHandlers.discarding()).join().statusCode();
+      if (stopped) {
+        server.await().expect(42);
+      }
+      return status;
+    }
   }
 
   /** An application that starts a child. */

@@ -2,6 +2,7 @@ package dev.docket.supervisor.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.docket.gateway.admission.SharedBudget;
 import dev.docket.gateway.mcp.McpProxy;
 import dev.docket.javaagent.join.Ticket;
 import dev.docket.ledger.json.Json;
@@ -34,7 +35,8 @@ final class ServeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     String crossed = resume ? Serving.lastCrossed(flags.directory.get()) : null;
-    if (crossed != null) {
+    // Whether a pool has room again is for its store to say.
+    if (crossed != null && !crossed.equals(SharedBudget.CAP)) {
       Console.error(
           "the run to resume has reached its cap "
               + crossed

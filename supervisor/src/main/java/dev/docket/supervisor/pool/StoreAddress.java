@@ -83,8 +83,8 @@ public final class StoreAddress {
 
   private static BadInputException malformed() {
     return new BadInputException(
-        "must be a URL such as postgresql://USER@HOST:5432/DATABASE; in a password, write / ? and %"
-            + " as %2F, %3F and %25");
+        "must be a URL such as postgresql://HOST:5432/DATABASE?user=NAME; in a password, write / ?"
+            + " and % as %2F, %3F and %25");
   }
 
   public boolean hasPassword() {

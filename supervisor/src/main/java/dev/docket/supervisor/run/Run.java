@@ -117,7 +117,8 @@ public final class Run {
     rotation.begin(() -> introduce(secrets.maskArguments(argv)), gateway);
     workspace.begin(journal());
     if (pool != null) {
-      pool.begin(sessionId(), journal());
+      // Not the run's name: a supervisor that resumes a run must not share the dead one's lease.
+      pool.begin(segment().sessionId(), journal());
       gateway.drawOn(pool);
     }
     gateway.open(journal(), clock, this::sessionId, options.directory().root());
