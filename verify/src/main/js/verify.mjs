@@ -2,7 +2,9 @@
 // It has no dependencies, and runs as a command under Node 20 or as a module in a browser.
 
 const USAGE = `usage: node verify.mjs RECEIPT [--ledger FILE] [--seal-key FILE|HEX]
-                       [--public-key HEX] [--json]`;
+                       [--public-key HEX] [--require keys-held|isolated] [--json]`;
+
+const BOUNDARIES = ['cooperative', 'keys-held', 'isolated'];
 
 const nodeCrypto = globalThis.process?.versions?.node ? await import('node:crypto') : null;
 
@@ -1377,7 +1379,9 @@ class Verification {
     return null;
   }
 
-  run({ receipt: receiptSource, ledger: ledgerSource, sealKey, publicKey, onReceipt, onEvent }) {
+  run({
+    receipt: receiptSource, ledger: ledgerSource, sealKey, publicKey, boundary, onReceipt, onEvent,
+  }) {
     const receipt = this.receipt = readReceipt(receiptSource);
     if (!isObject(receipt)) {
       this.fail('receipt-format', 'the receipt is not a JSON object');
@@ -1412,8 +1416,18 @@ class Verification {
     this.checkDisclosures();
     this.checkDigests();
     this.checkDerivation();
+    if (boundary !== undefined) this.check('x-boundary', () => this.checkBoundary(boundary));
     this.record('x-price-source', 'skip',
       'the embedded rates are not compared with a table from outside');
+  }
+
+  checkBoundary(required) {
+    need(this.ledger && !this.ledger.broken, 'only an intact ledger can show the boundary');
+    const stated = this.derivation.ours ? at(this.derivation.start, 'host.boundary') : null;
+    const level = Math.max(0, BOUNDARIES.indexOf(stated));
+    need(level >= BOUNDARIES.indexOf(required),
+      `the run was ${BOUNDARIES[level]}, and ${required} is required`);
+    return `the ledger says that the run was ${BOUNDARIES[level]}`;
   }
 
   readLedger(source, onEvent) {
@@ -1927,10 +1941,11 @@ async function command(fs) {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      ledger: string, 'seal-key': string, 'public-key': string, json: boolean, help: boolean,
+      ledger: string, 'seal-key': string, 'public-key': string, require: string,
+      json: boolean, help: boolean,
     },
   });
-  if (values.help || positionals.length !== 1) {
+  if (values.help || positionals.length !== 1 || !BOUNDARIES.includes(values.require ?? 'isolated')) {
     (values.help ? console.log : console.error)(USAGE);
     return values.help ? 0 : 2;
   }
@@ -1944,6 +1959,7 @@ async function command(fs) {
     ledger: values.ledger === undefined ? null : fileSource(fs, values.ledger, false),
     sealKey,
     publicKey: values['public-key'],
+    boundary: values.require,
   });
   const lines = values.json ? [JSON.stringify(report)] : [headline(report), ...report.checks.map(
     ({ name, status, detail }) => `  ${status.toUpperCase()}  ${name}: ${detail}`)];

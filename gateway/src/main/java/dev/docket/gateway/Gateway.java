@@ -36,6 +36,7 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.text.Secrets;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -120,6 +121,7 @@ public final class Gateway implements AutoCloseable {
             journal,
             secrets,
             guard,
+            settings.custody(),
             resilience.cache() == null
                 ? null
                 : new ResponseCache(resilience.cache(), journal, System::nanoTime),
@@ -186,6 +188,11 @@ public final class Gateway implements AutoCloseable {
   /** Serves as a forward proxy too, once the gateway is open. */
   public void mountProxy(Function<Services, Endpoint> endpoint) {
     router.mountProxy(endpoint.apply(requireNonNull(services)));
+  }
+
+  /** Serves on a Unix socket too, once the gateway is open. */
+  public void listenAlsoAt(Path socket) throws IOException {
+    listener.bindAlso(socket);
   }
 
   /** The value for {@code HTTP_PROXY}. It holds the run's token. */

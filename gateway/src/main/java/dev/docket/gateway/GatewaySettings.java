@@ -2,6 +2,7 @@ package dev.docket.gateway;
 
 import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.admission.ModelRules;
+import dev.docket.gateway.endpoint.Custody;
 import dev.docket.gateway.provider.Route;
 import dev.docket.gateway.upstream.HostFiles;
 import dev.docket.ledger.price.PriceTable;
@@ -31,6 +32,7 @@ public record GatewaySettings(
     boolean syncAlways,
     Duration silence,
     HostFiles hostFiles,
+    Custody custody,
     Map<String, String> environment) {
   @Override
   public String toString() {

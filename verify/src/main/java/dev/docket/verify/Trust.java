@@ -1,5 +1,6 @@
 package dev.docket.verify;
 
+import dev.docket.ledger.event.Boundary;
 import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.signing.SealKey;
 import dev.docket.ledger.text.BadInputException;
@@ -14,10 +15,22 @@ import org.jspecify.annotations.Nullable;
  * @param sealKey if given, the receipt must be sealed with it
  * @param publicKey if given, in hex, the receipt must be signed with it
  * @param prices if given, the receipt's rates must be this table's
+ * @param boundary if given, the ledger must state this boundary or a stronger one
  */
 public record Trust(
-    @Nullable SealKey sealKey, @Nullable String publicKey, @Nullable PriceTable prices) {
+    @Nullable SealKey sealKey,
+    @Nullable String publicKey,
+    @Nullable PriceTable prices,
+    @Nullable Boundary boundary) {
   public static final Trust NOTHING = new Trust(null, null, null);
+
+  public Trust(@Nullable SealKey sealKey, @Nullable String publicKey, @Nullable PriceTable prices) {
+    this(sealKey, publicKey, prices, null);
+  }
+
+  public Trust requiring(@Nullable Boundary least) {
+    return new Trust(sealKey, publicKey, prices, least);
+  }
 
   /**
    * The keys as a user gives them.

@@ -86,6 +86,7 @@ public final class Verifier {
             new Candour(receipt),
             new Digests(receipt),
             new Derivation(receipt),
+            new RequiredBoundary(trust.boundary()),
             new PriceSource(receipt, prices, trust.prices()));
     LedgerFacts facts;
     try (ReceiptFile.Rows rows = file.rows()) {

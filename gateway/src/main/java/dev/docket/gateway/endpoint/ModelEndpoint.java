@@ -134,7 +134,8 @@ public final class ModelEndpoint implements Endpoint {
     if (credentials != null) {
       request.headers().set(HttpHeaderNames.AUTHORIZATION, credentials);
     }
-    Onward.send(exchange, origin, request, tap, passage, socket, services);
+    Passage allowed = services.custody().release(request, origin, passage, services);
+    Onward.send(exchange, origin, request, tap, allowed, socket, services);
   }
 
   private Passage takePassage(HttpHeaders headers, Origin origin) {

@@ -18,5 +18,6 @@ public record Services(
     Journal journal,
     Secrets secrets,
     LedgerGuard guard,
+    Custody custody,
     @Nullable ResponseCache cache,
     @Nullable FaultPlan faults) {}

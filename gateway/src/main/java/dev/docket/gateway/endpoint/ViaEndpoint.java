@@ -101,6 +101,9 @@ public final class ViaEndpoint implements Endpoint {
     boolean model =
         vendor != null
             || !passage.get(Onward.FROM_INNER_RUN).isEmpty()
+            || (services.custody().guardsRoutes()
+                && routes.values().stream()
+                    .anyMatch(route -> route.upstream().origin().isSameServer(origin)))
             || Hazards.isSocket(head)
             || isModelCall(exchange, path);
     // The run's own routes lead to their servers whatever [egress] says.

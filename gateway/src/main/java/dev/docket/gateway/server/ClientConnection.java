@@ -21,7 +21,6 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -114,9 +113,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
   }
 
   boolean listensAt(Origin origin) {
-    return origin.isLoopback()
-        && channel().localAddress() instanceof InetSocketAddress own
-        && own.getPort() == origin.port();
+    return origin.isLoopback() && Listener.portOf(channel()) == origin.port();
   }
 
   private void take(Object message) {

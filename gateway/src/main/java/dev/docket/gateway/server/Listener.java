@@ -1,6 +1,7 @@
 package dev.docket.gateway.server;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.gateway.net.Channels;
 import dev.docket.gateway.net.Loop;
@@ -12,19 +13,31 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.AttributeKey;
 import io.netty.util.NetUtil;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The loopback socket. It is bound first, and takes connections only once it has a router. */
 public final class Listener {
   private static final int MOST_CLIENTS = 4096;
 
+  /** The gateway's port, on a connection that came by a Unix socket and so has none of its own. */
+  private static final AttributeKey<Integer> PORT = AttributeKey.valueOf("gateway-port");
+
+  private final Loop loop;
   private final Channel socket;
+  private volatile @Nullable Channel unixSocket;
   private final Set<Channel> clients = new LinkedHashSet<>();
   private final BodyMemory memory = new BodyMemory();
   private @Nullable Router router;
@@ -36,9 +49,9 @@ public final class Listener {
    * @throws BadInputException if the port is taken
    */
   public Listener(Loop loop, int port) {
+    this.loop = loop;
     ChannelFuture bound =
-        new ServerBootstrap()
-            .group(loop.events())
+        bootstrap()
             .channelFactory(
                 (io.netty.channel.ChannelFactory<ServerChannel>)
                     () ->
@@ -46,15 +59,6 @@ public final class Listener {
                             java.nio.channels.spi.SelectorProvider.provider(),
                             SocketProtocolFamily.INET))
             .option(ChannelOption.AUTO_READ, false)
-            .option(ChannelOption.SO_BACKLOG, 4096)
-            .childHandler(
-                new ChannelInitializer<Channel>() {
-                  @Override
-                  protected void initChannel(Channel client) {
-                    loop.configure(client);
-                    accept(client);
-                  }
-                })
             .bind(NetUtil.LOCALHOST4, port)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
@@ -66,6 +70,42 @@ public final class Listener {
               + "; choose another --port");
     }
     socket = bound.channel();
+  }
+
+  /** Takes connections on a Unix socket too, once it is open. Call off the gateway's thread. */
+  public void bindAlso(Path path) throws IOException {
+    ChannelFuture bound =
+        bootstrap()
+            .channelFactory(
+                (io.netty.channel.ChannelFactory<ServerChannel>) NioServerDomainSocketChannel::new)
+            .childAttr(PORT, port())
+            .bind(UnixDomainSocketAddress.of(path))
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      throw new IOException("cannot listen on " + path + ": " + bound.cause().getMessage());
+    }
+    unixSocket = bound.channel();
+  }
+
+  private ServerBootstrap bootstrap() {
+    return new ServerBootstrap()
+        .group(loop.events())
+        .option(ChannelOption.SO_BACKLOG, 4096)
+        .childHandler(
+            new ChannelInitializer<Channel>() {
+              @Override
+              protected void initChannel(Channel client) {
+                loop.configure(client);
+                accept(client);
+              }
+            });
+  }
+
+  /** The port that a client connected to, or zero if that is unknown. */
+  static int portOf(Channel client) {
+    return client.localAddress() instanceof InetSocketAddress own
+        ? own.getPort()
+        : requireNonNullElse(client.attr(PORT).get(), 0);
   }
 
   private void accept(Channel client) {
@@ -107,7 +147,7 @@ public final class Listener {
 
   /** Closes the socket and every connection. Call on the gateway's thread. */
   public void close() {
-    Channels.close(socket);
+    Stream.of(socket, unixSocket).filter(Objects::nonNull).forEach(Channels::close);
     List.copyOf(clients).forEach(Channels::close);
   }
 }

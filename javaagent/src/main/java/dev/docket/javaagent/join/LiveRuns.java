@@ -107,7 +107,7 @@ public final class LiveRuns {
   /**
    * The private directory. Its place depends on no variable, since those may have been stripped.
    */
-  static Path directory() throws IOException {
+  public static Path directory() throws IOException {
     FileSystem files = FileSystems.getDefault();
     if (!files.supportedFileAttributeViews().contains("posix")) {
       return Files.createDirectories(Path.of(System.getProperty("java.io.tmpdir"), "docket-runs"));

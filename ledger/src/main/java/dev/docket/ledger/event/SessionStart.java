@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The first event: who ran what, and which program keeps the record.
  *
- * @param settings the run's other settings, such as its profile and upstreams
+ * @param settings the run's other settings, such as its upstreams, and further members of {@code
+ *     host}
  */
 public record SessionStart(
     String sessionId,
@@ -34,6 +35,7 @@ public record SessionStart(
   public JsonObject data() {
     JsonObject host =
         Json.object()
+            .putAll(settings.get("host"))
             .put("platform", System.getProperty("os.name") + " " + System.getProperty("os.version"))
             .put("machine", System.getProperty("os.arch"))
             .put("java", System.getProperty("java.version"));

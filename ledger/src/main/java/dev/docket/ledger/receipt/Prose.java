@@ -1,9 +1,11 @@
 package dev.docket.ledger.receipt;
 
+import dev.docket.ledger.event.Boundary;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The parts of a receipt that are words for a reader. No verifier compares them. */
 final class Prose {
@@ -27,6 +29,7 @@ final class Prose {
   }
 
   private static Json limits(Json receipt) {
+    Boundary boundary = Boundary.of(receipt.get("session"));
     List<String> trust =
         new ArrayList<>(
             List.of(
@@ -44,6 +47,7 @@ final class Prose {
         .put(
             "enforced_before_send",
             lines(
+                BoundaryProse.enforced(boundary),
                 "Dollar, token and call caps, and model rules, where the policy sets them.",
                 "The wall-clock cap, by stopping the supervised processes."))
         .put(
@@ -60,18 +64,18 @@ final class Prose {
                 "Events that the agent asserts.",
                 receipt.get("event_counts").get("fs.snapshot").isTruthy()
                     ? "Watched files that changed during the run, by whomever; deny_write detects a"
-                        + " change and does not prevent it."
+                        + " change and does not prevent it"
+                        + (boundary == Boundary.ISOLATED
+                            ? ", where the path is new or a link."
+                            : ".")
                     : "No files: this run watched none."))
         .put(
             "not_observed",
             lines(
-                "Traffic that goes round the gateway, such as a provider URL written in the agent's"
-                    + " code.",
+                BoundaryProse.outside(boundary),
                 "Prompts and completions; requests are stored only with --record-bodies.",
                 "Files that are not watched, reads, and a change that was undone before the run"
-                    + " ended.",
-                "A process that both leaves the command's process tree and clears its"
-                    + " environment."))
+                    + " ended."))
         .put(
             "failure_behaviour",
             lines(
@@ -81,6 +85,10 @@ final class Prose {
                     + " expected to cost.",
                 "The gateway never sends a call twice."))
         .put("trust_assumptions", Json.strings(trust));
+  }
+
+  private static Json lines(List<String> first, String... sentences) {
+    return Json.strings(Stream.concat(first.stream(), Stream.of(sentences)).toList());
   }
 
   private static Json lines(String... sentences) {

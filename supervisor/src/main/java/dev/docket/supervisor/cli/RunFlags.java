@@ -39,6 +39,7 @@ final class RunFlags {
   @Mixin private PolicyFlags overrides = new PolicyFlags();
   @Mixin private PoolStoreFlag poolStore = new PoolStoreFlag();
   @Mixin private ResilienceFlags resilience = new ResilienceFlags();
+  @Mixin private BoundaryFlags boundary = new BoundaryFlags();
   @Mixin DirectoryFlag directory = new DirectoryFlag();
   @Mixin private KeyFlags keys = new KeyFlags();
 
@@ -108,9 +109,10 @@ final class RunFlags {
             .overriddenBy(policyFile == null ? Policy.DEFAULT : PolicyFile.load(policyFile))
             .overriddenBy(overrides.policy())
             .overriddenBy(poolStore.policy())
-            .overriddenBy(resilience.policy());
+            .overriddenBy(resilience.policy())
+            .overriddenBy(boundary.policy());
     policy.check();
-    return policy;
+    return policy.completed();
   }
 
   Path cwd() {

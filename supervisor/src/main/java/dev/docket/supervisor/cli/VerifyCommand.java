@@ -1,5 +1,6 @@
 package dev.docket.supervisor.cli;
 
+import dev.docket.ledger.event.Boundary;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.receipt.ReceiptFile;
@@ -66,6 +67,12 @@ final class VerifyCommand implements Callable<Integer> {
       description = "Require the rates of this price table.")
   private @Nullable Path prices;
 
+  @Option(
+      names = "--require",
+      paramLabel = "keys-held|isolated",
+      description = "Require the ledger to state this boundary, or a stronger one.")
+  private @Nullable String require;
+
   @Mixin private ImplFlag impl = new ImplFlag();
 
   @Option(names = "--json", description = "Print the verdicts as JSON.")
@@ -76,7 +83,7 @@ final class VerifyCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Path path = directory.get().locate(receipt);
-    Trust trust = Trust.of(sealKey, publicKey, prices);
+    Trust trust = Trust.of(sealKey, publicKey, prices).requiring(boundary());
     boolean folder = Files.isDirectory(path);
     if (folder && (ledger != null || impl.isNode())) {
       throw new BadInputException("--ledger and --impl node take one receipt, not a folder");
@@ -89,6 +96,14 @@ final class VerifyCommand implements Callable<Integer> {
       Console.note("NOT VERIFIED: " + path + " is refused: " + Printable.shorten(e.reason(), 300));
       return ExitCode.FAILED;
     }
+  }
+
+  private @Nullable Boundary boundary() {
+    Boundary named = require == null ? null : Boundary.named(require);
+    if (require != null && named == null) {
+      throw new BadInputException("--require takes keys-held or isolated");
+    }
+    return named;
   }
 
   private int verifyAll(Path folder, Trust trust) throws IOException {
@@ -127,6 +142,7 @@ final class VerifyCommand implements Callable<Integer> {
               command.addAll(value == null ? List.of() : List.of(flag, value.toString()));
       option.accept(
           "--ledger", ledger == null ? LedgerSearch.find(ReceiptFile.open(path)) : ledger);
+      option.accept("--require", require);
       option.accept("--seal-key", sealKey);
       option.accept("--public-key", publicKey);
       command.addAll(json ? List.of("--json") : List.of());

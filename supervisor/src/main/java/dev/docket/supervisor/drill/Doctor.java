@@ -13,6 +13,7 @@ import dev.docket.ledger.signing.SigningKey;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
 import dev.docket.ledger.text.Secrets;
+import dev.docket.supervisor.isolation.Bubblewrap;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.Policy;
 import dev.docket.supervisor.process.Executables;
@@ -67,6 +68,7 @@ public final class Doctor {
         look("upstreams", this::upstreams),
         look("signing", Doctor::signing),
         look("node", this::node),
+        look("isolation", Doctor::isolation),
         look("unfinished-runs", this::unfinished));
   }
 
@@ -158,6 +160,14 @@ public final class Doctor {
           "no Node.js 20 or newer on PATH; only `docket verify --impl node` needs it");
     }
     return version + ", for the second verifier";
+  }
+
+  private static String isolation() {
+    try {
+      return "--isolate is available, on " + Bubblewrap.require();
+    } catch (BadInputException e) {
+      throw new UnsupportedOperationException(e.getMessage(), e);
+    }
   }
 
   private String unfinished() throws IOException {

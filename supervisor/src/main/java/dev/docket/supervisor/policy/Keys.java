@@ -94,6 +94,10 @@ public final class Keys {
 
   public static final Key<Boolean> HTTP_PROXY = add(Key.extra("egress", "proxy", Kind.FLAG, false));
 
+  public static final Key<Boolean> HOLD_KEYS =
+      add(Key.extra("boundary", "hold_keys", Kind.FLAG, false));
+  public static final Key<Boolean> ISOLATE =
+      add(Key.extra("boundary", "isolate", Kind.FLAG, false));
   public static final Key<List<String>> TLS_CA = add(Key.extra("tls", "ca", Kind.LIST, List.of()));
   public static final Key<List<String>> TLS_KEY =
       add(Key.extra("tls", "key", Kind.LIST, List.of()));

@@ -3,6 +3,7 @@ package dev.docket.supervisor.policy;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.gateway.admission.Caps;
+import dev.docket.ledger.event.Boundary;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.text.BadInputException;
@@ -79,6 +80,22 @@ public final class Policy {
         get(Keys.ON_BREACH).equals("kill"),
         get(Keys.HARD),
         isSet(Keys.POOL));
+  }
+
+  public Boundary boundary() {
+    return get(Keys.ISOLATE)
+        ? Boundary.ISOLATED
+        : get(Keys.HOLD_KEYS) ? Boundary.KEYS_HELD : Boundary.COOPERATIVE;
+  }
+
+  /** This policy with what isolation implies: the proxy, and no host that the user did not list. */
+  public Policy completed() {
+    return get(Keys.ISOLATE)
+        ? DEFAULT
+            .with(Keys.EGRESS_ALLOW, Json.strings(List.of()))
+            .overriddenBy(this)
+            .with(Keys.HTTP_PROXY, Json.of(true))
+        : this;
   }
 
   /** Setting any of the cache's keys turns it on, unless it is turned off by name. */

@@ -2,6 +2,7 @@ package dev.docket.supervisor.process;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.docket.gateway.key.HeldKeys;
 import dev.docket.gateway.mcp.McpServerSpec;
 import dev.docket.gateway.mcp.ServerProcesses;
 import dev.docket.javaagent.join.Ticket;
@@ -22,10 +23,17 @@ public final class McpProcesses implements ServerProcesses {
   private static final Duration POLL = Duration.ofMillis(25);
 
   private final Path cwd;
+  private final HeldKeys keys;
   private final Map<String, ProcessTree> trees = new ConcurrentHashMap<>();
   private final Set<CompletableFuture<Void>> stopping = ConcurrentHashMap.newKeySet();
 
   public McpProcesses(Path cwd) {
+    this(cwd, HeldKeys.none());
+  }
+
+  /** Its servers inherit stand-ins for the keys, since the agent can ask a server what it has. */
+  public McpProcesses(Path cwd, HeldKeys keys) {
+    this.keys = keys;
     this.cwd = cwd;
   }
 
@@ -38,6 +46,7 @@ public final class McpProcesses implements ServerProcesses {
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     Map<String, String> variables = builder.environment();
     UserLocale.restore(variables);
+    keys.hide(variables);
     variables.remove(Ticket.POOL_PASSWORD_VARIABLE);
     variables.putAll(server.variables());
     variables.put(ProcessTree.variable(label(mark)), "1");

@@ -91,7 +91,8 @@ public final class ProcessTree {
         : List.of(stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1));
   }
 
-  private static String read(ProcessHandle process, String file) {
+  /** One of a process's files in {@code /proc}; empty where there is none. */
+  public static String read(ProcessHandle process, String file) {
     try {
       return Files.readString(Path.of("/proc", Long.toString(process.pid()), file), ISO_8859_1);
     } catch (IOException e) {

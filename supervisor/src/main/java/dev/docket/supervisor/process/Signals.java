@@ -5,6 +5,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Catches and sends signals, for which Java has no supported API. */
 public final class Signals {
@@ -39,6 +40,19 @@ public final class Signals {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("this Java runtime lacks the jdk.unsupported module", e);
     }
+  }
+
+  /**
+   * The numbers of HUP, INT, QUIT and TERM, less any that Docket was started to ignore. Linux only.
+   */
+  public static List<String> notIgnored() {
+    String status = ProcessTree.read(ProcessHandle.current(), "status");
+    long ignored =
+        Long.parseUnsignedLong(status.replaceFirst("(?s).*SigIgn:\\s*(\\w+).*", "$1"), 16);
+    return Stream.of(1, 2, 3, 15)
+        .filter(number -> (ignored & (1L << (number - 1))) == 0)
+        .map(String::valueOf)
+        .toList();
   }
 
   /**

@@ -7,8 +7,10 @@ import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Objects;
 
 /** The user's terminal, whose modes a stopped agent has had no chance to put back. */
 public final class Terminal {
@@ -19,6 +21,10 @@ public final class Terminal {
    */
   private static final String RESET =
       "\0337\033[?1047l\0338\033[?25h\033[?1000l\033[?1002l\033[?1003l\033[?1006l\033[?1004l\033[?2004l\033[<u\033[0m";
+
+  /** Found before the agent runs, which could otherwise put one of its own earlier on the PATH. */
+  private static final String STTY =
+      Objects.toString(Executables.find("stty", Path.of(""), System.getenv()), "stty");
 
   private static final int GROUP = 2;
   private static final int FOREGROUND_GROUP = 5;
@@ -62,7 +68,7 @@ public final class Terminal {
   private static String stty(String argument) {
     try {
       Process stty =
-          new ProcessBuilder("stty", argument)
+          new ProcessBuilder(STTY, argument)
               .redirectInput(DEVICE)
               .redirectError(ProcessBuilder.Redirect.DISCARD)
               .start();

@@ -1,6 +1,7 @@
 package dev.docket.supervisor.report;
 
 import dev.docket.gateway.call.Calls;
+import dev.docket.ledger.event.Boundary;
 import dev.docket.ledger.event.ModelDenied;
 import dev.docket.ledger.event.ModelRequest;
 import dev.docket.ledger.event.ModelResponse;
@@ -34,6 +35,7 @@ public final class RunSummary {
     addWholeRun(summary.lines, receipt);
     PoolText.addTo(summary.lines, receipt);
     FileSummary.addTo(summary.lines, receipt, receiptFile);
+    summary.boundary();
     summary.caveats();
     return summary
         .lines
@@ -162,6 +164,21 @@ public final class RunSummary {
             : "");
   }
 
+  private void boundary() {
+    Boundary boundary = Boundary.of(receipt.get("session"));
+    if (boundary != Boundary.COOPERATIVE) {
+      List<String> held =
+          receipt.get("session").get("host").get("held_keys").items().stream()
+              .map(name -> name.textOr(""))
+              .toList();
+      lines.field(
+          "boundary",
+          boundary.word()
+              + "; Docket held "
+              + (held.isEmpty() ? "no key" : String.join(", ", held)));
+    }
+  }
+
   private void caveats() {
     Json events = receipt.get("event_counts");
     if (!Series.of(receipt).isRotated()
@@ -169,8 +186,11 @@ public final class RunSummary {
             .noneMatch(type -> events.get(type).isTruthy())) {
       lines.field(
           "note",
-          "No model call was metered. If the agent made any, it went round Docket: most likely a"
-              + " provider URL is set in its code or settings, which beats the environment.");
+          Boundary.of(receipt.get("session")) == Boundary.ISOLATED
+              ? "No model call reached the gateway, which was the agent's only network."
+              : "No model call was metered. If the agent made any, it went round Docket: most"
+                  + " likely a provider URL is set in its code or settings, which beats the"
+                  + " environment.");
     }
     if (totals.get("usage_estimated_calls").isTruthy()) {
       lines.field(

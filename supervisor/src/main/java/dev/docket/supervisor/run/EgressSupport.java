@@ -33,8 +33,8 @@ final class EgressSupport {
                 routes, options.upstreams().keySet(), egress, Egress.IN_PROCESS, services));
     gateway.mount("jvm", services -> new JvmEndpoint(egress, services));
     if (policy.get(Keys.HTTP_PROXY)) {
-      gateway.mountProxy(
-          services -> new ForwardProxy(routes, policy.caps().needMetering(), egress, services));
+      boolean providersClosed = policy.caps().needMetering() || policy.get(Keys.ISOLATE);
+      gateway.mountProxy(services -> new ForwardProxy(routes, providersClosed, egress, services));
     }
   }
 
@@ -46,8 +46,10 @@ final class EgressSupport {
   static Map<String, String> variables(Policy policy, Gateway gateway) {
     Map<String, String> variables = new TreeMap<>();
     if (policy.get(Keys.HTTP_PROXY)) {
+      // An isolated command has a loopback of its own, with its own servers on it.
+      String direct = policy.get(Keys.ISOLATE) ? "127.0.0.1,localhost,::1" : "127.0.0.1";
       for (String name : List.of("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")) {
-        String value = name.equals("NO_PROXY") ? "127.0.0.1" : gateway.proxyUrl();
+        String value = name.equals("NO_PROXY") ? direct : gateway.proxyUrl();
         variables.put(name, value);
         variables.put(name.toLowerCase(Locale.ROOT), value);
       }

@@ -3,6 +3,7 @@ package dev.docket.supervisor.run;
 import dev.docket.gateway.Gateway;
 import dev.docket.gateway.GatewaySettings;
 import dev.docket.gateway.admission.ModelRules;
+import dev.docket.gateway.endpoint.Custody;
 import dev.docket.gateway.mcp.McpProxy;
 import dev.docket.gateway.mcp.McpServerSpec;
 import dev.docket.gateway.mcp.rule.ToolRules;
@@ -58,6 +59,7 @@ public final class Run {
   private final JsonObject policyDocument;
   private final McpProcesses mcpProcesses;
   private final Workspace workspace;
+  private final Confinement confinement;
   private final @Nullable Drawing pool;
   private final long startNanos = System.nanoTime();
 
@@ -85,6 +87,17 @@ public final class Run {
       Map<String, String> environment,
       Watching watching,
       Recovery.@Nullable Orphan orphan) {
+    this(options, argv, environment, watching, orphan, Confinement.cooperative(options.policy()));
+  }
+
+  Run(
+      RunOptions options,
+      List<String> argv,
+      Map<String, String> environment,
+      Watching watching,
+      Recovery.@Nullable Orphan orphan,
+      Confinement confinement) {
+    this.confinement = confinement;
     this.options = options;
     this.environment = environment;
     this.secrets = Secrets.inEnvironment(environment);
@@ -93,7 +106,7 @@ public final class Run {
     Policy policy = options.policy();
     List<McpServerSpec> mcpServers = McpKinds.servers(policy, environment, secrets);
     this.pool = PoolSettings.drawing(policy, options.directory(), environment, secrets);
-    this.mcpProcesses = new McpProcesses(options.cwd());
+    this.mcpProcesses = new McpProcesses(options.cwd(), confinement.keys());
     Site site = new Site(options.cwd(), options.directory(), options.signingKey(), environment);
     this.workspace = watching.open(site, policy, secrets);
     this.policyDocument = (JsonObject) secrets.mask(workspace.effective(policy).document());
@@ -110,6 +123,7 @@ public final class Run {
             options.syncAlways(),
             policy.duration(Keys.UPSTREAM_TIMEOUT),
             JvmSupport.hostFiles(policy, environment),
+            new Custody(confinement.boundary(), confinement.keys()),
             environment);
     Clock clock = Clock.systemUTC();
     this.gateway = new Gateway(settings, options.port(), secrets);
@@ -168,6 +182,7 @@ public final class Run {
             .put(
                 "boundary",
                 Json.object().put("host", "127.0.0.1").put("requested_port", options.port()))
+            .put("host", confinement.boundary().describe(confinement.keys().variables()))
             .put("http_proxy", options.policy().get(Keys.HTTP_PROXY))
             .put("profile", options.minimalProfile() ? "minimal" : "full")
             .put("record_bodies", options.recordBodies())
@@ -229,6 +244,14 @@ public final class Run {
 
   public Journal journal() {
     return rotation.segments();
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  Confinement confinement() {
+    return confinement;
   }
 
   public Secrets secrets() {

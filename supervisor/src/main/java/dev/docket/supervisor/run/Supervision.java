@@ -62,9 +62,15 @@ public final class Supervision {
     }
     Adapter adapter =
         CodingAgents.adapt(argv, options.cwd(), environment, options.upstreams().keySet());
-    Run run =
-        new Run(options.withUpstreams(adapter.upstreams()), argv, environment, Watching.ALWAYS);
-    try (LaunchFolder folder = new LaunchFolder()) {
+    try (LaunchFolder folder = new LaunchFolder();
+        Confinement confinement = Confinement.of(options, environment)) {
+      Run run =
+          new Run(
+              options.withUpstreams(adapter.upstreams()),
+              argv,
+              environment,
+              Watching.ALWAYS,
+              confinement);
       return new Supervision(run, argv, adapter, folder).supervise(environment, output);
     }
   }
@@ -88,6 +94,7 @@ public final class Supervision {
       tree.stop(grace);
     }
     int exitCode = child.onExit().join().exitValue();
+    run.confinement().empty(tree);
     if (stop.isDone() || exitCode > 128) {
       terminal.restore();
     }
@@ -114,6 +121,7 @@ public final class Supervision {
           }
         });
     variables.remove(Ticket.POOL_PASSWORD_VARIABLE);
+    run.confinement().keys().hide(variables);
     variables.putAll(run.variables());
     JvmSupport.attach(run.options().policy(), argv, variables);
     UserLocale.restore(variables);
@@ -124,7 +132,8 @@ public final class Supervision {
                 run.secrets().mask(run.options().cwd().toString())));
     run.journal().flush();
     try {
-      Process child = builder.command(adapter.redirect(variables, folder)).start();
+      Process child =
+          run.confinement().start(builder.command(adapter.redirect(variables, folder)), run, tree);
       tree.add(child.toHandle());
       started.complete(child);
       return child;
@@ -143,7 +152,7 @@ public final class Supervision {
       tree.alive();
     }
     if (child.isAlive() && (early || !name.equals("INT") || !Terminal.isForeground())) {
-      Signals.send(name, child.toHandle());
+      run.confinement().command(child).ifPresent(command -> Signals.send(name, command));
     }
   }
 }

@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +91,19 @@ final class WatchedTree implements Workspace {
     List<String> ignore = new ArrayList<>(given.get(Keys.FILES_IGNORE));
     scope.leftOut().stream().limit(MOST_LISTED).forEach(path -> ignore.add(path + "/**"));
     return given.with(Keys.FILES_IGNORE, Json.strings(ignore));
+  }
+
+  @Override
+  public List<Path> denied() {
+    Set<Path> denied = new TreeSet<>();
+    for (Set<String> paths : List.of(before.nodes().keySet(), before.gaps().keySet())) {
+      for (String path : paths) {
+        if (scope.denies(path) != null && scope.denies(Names.parent(path)) == null) {
+          denied.add(scope.root().resolve(Names.path(path)));
+        }
+      }
+    }
+    return List.copyOf(denied);
   }
 
   @Override

@@ -12,6 +12,8 @@ import dev.docket.supervisor.workspace.store.Presence;
 import dev.docket.supervisor.workspace.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /** A run's view of its working directory. */
 public interface Workspace {
@@ -70,6 +72,11 @@ public interface Workspace {
 
   /** The policy with what Docket leaves out of its own accord added to {@code ignore}. */
   Policy effective(Policy policy);
+
+  /** The outermost paths that fell under {@code deny_write} before the run. */
+  default List<Path> denied() {
+    return List.of();
+  }
 
   /** Records the state before the run. */
   void begin(Journal journal);
