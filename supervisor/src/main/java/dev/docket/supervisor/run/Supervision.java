@@ -70,6 +70,7 @@ public final class Supervision {
               argv,
               environment,
               Watching.ALWAYS,
+              null,
               confinement);
       return new Supervision(run, argv, adapter, folder).supervise(environment, output);
     }
