@@ -62,6 +62,7 @@
           <systemPropertyVariables>
             <docket.root>${project.basedir}/..</docket.root>
             <docket.libraries>${settings.localRepository}</docket.libraries>
+            <docket.version>${project.version}</docket.version>
           </systemPropertyVariables>
         </configuration>
         <executions>

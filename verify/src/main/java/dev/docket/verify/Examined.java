@@ -31,29 +31,32 @@ public record Examined(Path file, JsonObject receipt, Report report, @Nullable M
 
   /** The same, looking for the ledger only if asked to. */
   public static Examined of(Path file, @Nullable Path ledger, boolean search) throws IOException {
-    Findings findings = new Findings();
     try {
-      ReceiptFile receipt = ReceiptFile.open(file);
-      findings.priceBy(receipt.summary());
-      Report report =
-          Verifier.check(
-              receipt, search ? LedgerSearch.find(receipt) : ledger, Trust.NOTHING, findings);
-      JsonObject summary = Json.object().putAll(receipt.summary());
-      // A ledger that is not this receipt's says nothing about this run.
-      boolean own =
-          report.checks().stream()
-              .anyMatch(
-                  check ->
-                      check.name().equals("ledger-file-digest")
-                          && check.status() == Verdict.Status.PASS);
-      return own
-          ? new Examined(
-              file, summary.put("findings", findings.toJson()), report, findings.attributed())
-          : new Examined(file, summary, report, null);
+      return ReceiptFile.read(
+          file, receipt -> examine(receipt, search ? LedgerSearch.find(receipt) : ledger));
     } catch (MalformedJsonException e) {
       throw new BadInputException(
           file + " does not verify, and cannot be read: " + Printable.shorten(e.reason(), 300));
     }
+  }
+
+  private static Examined examine(ReceiptFile receipt, @Nullable Path ledger) throws IOException {
+    Findings findings = new Findings();
+    Path file = receipt.path();
+    findings.priceBy(receipt.summary());
+    Report report = Verifier.check(receipt, ledger, Trust.NOTHING, findings);
+    JsonObject summary = Json.object().putAll(receipt.summary());
+    // A ledger that is not this receipt's says nothing about this run.
+    boolean own =
+        report.checks().stream()
+            .anyMatch(
+                check ->
+                    check.name().equals("ledger-file-digest")
+                        && check.status() == Verdict.Status.PASS);
+    return own
+        ? new Examined(
+            file, summary.put("findings", findings.toJson()), report, findings.attributed())
+        : new Examined(file, summary, report, null);
   }
 
   /** What a reader must be told before anything else; null if it verifies. */

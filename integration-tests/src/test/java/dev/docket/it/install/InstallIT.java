@@ -9,7 +9,6 @@ import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Result;
 import dev.docket.it.harness.Sandbox;
 import dev.docket.it.harness.StubServer;
-import dev.docket.supervisor.run.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Docket as a user gets it: from the archive and from a clone, outside the checkout. */
 class InstallIT {
-  private static final String NAME = "docket-" + Version.CURRENT;
+  private static final String NAME = "docket-" + System.getProperty("docket.version");
   private static final Path ARCHIVE = Needs.ROOT.resolve("supervisor/target/" + NAME + ".tar.gz");
 
   @TempDir private Path root;
@@ -62,7 +61,8 @@ class InstallIT {
     box.environment.remove(Launcher.NO_ARCHIVE);
     run("chmod", "-R", "a-w", place).expect(0);
     try {
-      assertThat(run(docket, "--version").expect(0).out()).contains(Version.CURRENT);
+      assertThat(run(docket, "--version").expect(0).out())
+          .contains(System.getProperty("docket.version"));
       Path classes = Launcher.awaitClassArchive(box);
       assertThat(classes).isNotEmptyFile();
       doesTheMainJob(docket);
@@ -92,6 +92,7 @@ class InstallIT {
     Files.writeString(
         clone.resolve(".mvn/maven.config"),
         "-o\n-llr\n-Dmaven.repo.local=" + System.getProperty("docket.libraries") + "\n");
+    box.environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     box.environment.merge(
         "PATH", Needs.program("mvn").getParent().toString(), (path, maven) -> path + ":" + maven);
 

@@ -160,6 +160,11 @@ public final class JsonReader implements AutoCloseable {
     chars = 0;
   }
 
+  /** How far into the document it has read, in characters. */
+  public long position() {
+    return parser.currentLocation().getCharOffset();
+  }
+
   /** Passes over the value that starts at the current token. */
   public void skip() {
     try {

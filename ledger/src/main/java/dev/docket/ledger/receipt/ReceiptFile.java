@@ -13,11 +13,16 @@ import java.io.RandomAccessFile;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonToken;
 
@@ -27,6 +32,11 @@ import tools.jackson.core.JsonToken;
  */
 public final class ReceiptFile {
   private static final Json NO_ROWS = new Json.Array(List.of());
+
+  /** From this size on, finding the end of the rows takes long enough to do it on the side. */
+  static final int LONG_BYTES = 1 << 20;
+
+  private static final int BATCH_CHARS = 64 << 10;
 
   private final Path path;
   private final Json summary;
@@ -49,6 +59,57 @@ public final class ReceiptFile {
       Json summary = readWithoutRows(reader, List.of("appendix", "usage"));
       reader.expectEnd();
       return new ReceiptFile(path, summary);
+    }
+  }
+
+  /** Work on a receipt, which can be done again from the start. */
+  @FunctionalInterface
+  public interface Work<T> {
+    T on(ReceiptFile receipt) throws IOException;
+  }
+
+  /**
+   * Gives what the work makes of the opened receipt. On a long one it starts from what the file's
+   * end appears to say, and that result stands only if reading the whole file says the same.
+   */
+  public static <T> T read(Path path, Work<T> work) throws IOException {
+    byte[] tail =
+        Files.isRegularFile(path) && Files.size(path) > LONG_BYTES
+            ? afterRows(path, LONG_BYTES)
+            : null;
+    if (tail == null) {
+      return work.on(open(path));
+    }
+    FutureTask<ReceiptFile> whole = new FutureTask<>(() -> open(path));
+    Thread reader = new Thread(whole, "docket-receipt");
+    reader.setDaemon(true);
+    reader.start();
+    try {
+      Json apparent = JsonReader.parse(tail);
+      T result = work.on(new ReceiptFile(path, apparent));
+      if (whole.get().summary.equals(apparent)) {
+        return result;
+      }
+    } catch (RuntimeException | ExecutionException | InterruptedException e) {
+      // Whatever is wrong with the file, the plain way names it.
+    }
+    return work.on(open(path));
+  }
+
+  /**
+   * What follows the rows in our own layout, as a document; null if the file's end has no such
+   * part.
+   */
+  private static byte @Nullable [] afterRows(Path path, int mostBytes) throws IOException {
+    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
+      byte[] tail = new byte[(int) Math.min(file.length(), mostBytes)];
+      file.seek(file.length() - tail.length);
+      file.readFully(tail);
+      String text = new String(tail, ISO_8859_1);
+      int at = text.indexOf(ReceiptWriter.END_OF_ROWS + "\"proof_included\"");
+      return at < 0
+          ? null
+          : ("{\"appendix\":{\"usage\":[" + text.substring(at)).getBytes(ISO_8859_1);
     }
   }
 
@@ -82,24 +143,15 @@ public final class ReceiptFile {
 
   /** The receipt less its rows, for a listing. In our own layout the rows are not even read. */
   public static Json glance(Path path) throws IOException {
-    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-      byte[] tail = new byte[(int) Math.min(file.length(), 16 << 10)];
-      file.seek(file.length() - tail.length);
-      file.readFully(tail);
-      String text = new String(tail, ISO_8859_1);
-      int at = text.indexOf(ReceiptWriter.END_OF_ROWS + "\"proof_included\"");
-      if (at < 0) {
-        return open(path).summary;
-      }
-      byte[] rest =
-          ("{\"appendix\":{" + text.substring(at + ReceiptWriter.END_OF_ROWS.length()))
-              .getBytes(ISO_8859_1);
-      return JsonReader.skim(
-          rest,
-          0,
-          rest.length,
-          Set.of("findings", "limits_disclosure", "policy", "price_table")::contains);
-    }
+    byte[] rest = afterRows(path, 16 << 10);
+    rest = rest != null ? rest : afterRows(path, LONG_BYTES);
+    return rest == null
+        ? open(path).summary
+        : JsonReader.skim(
+            rest,
+            0,
+            rest.length,
+            Set.of("findings", "limits_disclosure", "policy", "price_table")::contains);
   }
 
   public Path path() {
@@ -147,10 +199,12 @@ public final class ReceiptFile {
     sink.write(("]" + around.substring(at + marker.length() + 1)).getBytes(UTF_8));
   }
 
-  /** A cursor over the rows. */
+  /** A cursor over the rows. After the first batch, another thread parses one batch ahead. */
   public final class Rows implements AutoCloseable {
     private final JsonReader reader;
     private boolean more;
+    private Queue<Json> batch = new ArrayDeque<>();
+    private @Nullable ForkJoinTask<Queue<Json>> ahead;
 
     private Rows() throws IOException {
       reader = JsonReader.open(Files.newInputStream(path));
@@ -176,13 +230,31 @@ public final class ReceiptFile {
 
     /** The next row, or null after the last. */
     public @Nullable Json next() {
-      more = more && reader.next() != JsonToken.END_ARRAY;
-      reader.forget();
-      return more ? reader.value() : null;
+      if (batch.isEmpty()) {
+        batch = ahead == null ? parseBatch() : ahead.join();
+        ahead = more ? ForkJoinTask.adapt(this::parseBatch).fork() : null;
+      }
+      return batch.poll();
+    }
+
+    private Queue<Json> parseBatch() {
+      Queue<Json> rows = new ArrayDeque<>();
+      long end = reader.position() + BATCH_CHARS;
+      while (more && reader.position() < end) {
+        more = reader.next() != JsonToken.END_ARRAY;
+        reader.forget();
+        if (more) {
+          rows.add(reader.value());
+        }
+      }
+      return rows;
     }
 
     @Override
     public void close() {
+      if (ahead != null) {
+        ahead.quietlyJoin();
+      }
       reader.close();
     }
   }
