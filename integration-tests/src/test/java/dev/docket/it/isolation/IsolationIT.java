@@ -166,12 +166,28 @@ class IsolationIT {
           Await.until(
               "the sandbox to end", () -> inside.stream().noneMatch(IsolationIT::isRunning));
           box.docket("recover").expect(0);
+Files.delete(Path.of("/tmp/.java_pid" + run.process().pid()));
         }
       }
       assertThat(inside).noneMatch(IsolationIT::isRunning);
     }
     assertThat(Sandbox.disclosed(box.verifiedReceipt())).doesNotContain("survivors");
     box.docket("verify", "--require", "isolated").expect(0);
+  }
+
+  @Test
+  void theSupervisorTakesNoDebuggingTool() throws IOException {
+    try (Running run = box.start(user.isolated("echo up; exec cat"))) {
+      run.firstLine();
+      long supervisor = run.process().pid();
+      // With this file there, the signal makes a JVM listen.
+      box.write(".attach_pid" + supervisor, "");
+      box.start(user.command("sh", "-c", "kill -QUIT " + supervisor)).finish().expect(0);
+      Result asked =
+          box.start(user.command(Sandbox.JAVA.resolveSibling("jcmd"), supervisor, "VM.version")).finish();
+      assertThat(asked.expect(1).out()).doesNotContain("JDK");
+      run.finish().expect(0);
+    }
   }
 
   private static boolean isRunning(ProcessHandle process) {

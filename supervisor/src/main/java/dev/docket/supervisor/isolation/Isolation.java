@@ -1,5 +1,7 @@
 package dev.docket.supervisor.isolation;
 
+import java.nio.file.LinkOption;
+
 import dev.docket.javaagent.join.Form;
 import dev.docket.javaagent.join.LiveRuns;
 import dev.docket.javaagent.join.Ticket;
@@ -159,8 +161,12 @@ public final class Isolation implements AutoCloseable {
     if (site.signingKey() != null) {
       mounts.hide(site.signingKey());
     }
-    Files.deleteIfExists(attachPoint);
-    mounts.hide(Files.createDirectory(attachPoint));
+    // One that a killed supervisor left serves as well.
+    if (!Files.isDirectory(attachPoint, LinkOption.NOFOLLOW_LINKS)) {
+      Files.deleteIfExists(attachPoint);
+      Files.createDirectory(attachPoint);
+    }
+    mounts.hide(attachPoint);
     mounts.replace(LiveRuns.directory());
     // JVMs keep a file there by process id, and each sandbox counts its ids from one.
     mounts.replace(
@@ -185,10 +191,7 @@ public final class Isolation implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (folder) {
-      if (Files.isDirectory(attachPoint)) {
-        Files.delete(attachPoint);
-      }
-    }
+    attachPoint.toFile().delete();
+    folder.close();
   }
 }
