@@ -38,4 +38,4 @@ fi
 # The JVM's own warnings would go to standard output, which belongs to the supervised command.
 # shellcheck disable=SC2086
 exec "$java" -XX:+UseSerialGC -XX:-UsePerfData $tuning -Xlog:disable \
-  -Ddocket.launcher="$0" -Ddocket.lib="$DOCKET_LIB" "$@"
+  -Ddocket.launcher="$0" "$@"

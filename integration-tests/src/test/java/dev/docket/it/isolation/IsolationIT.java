@@ -166,7 +166,7 @@ class IsolationIT {
           Await.until(
               "the sandbox to end", () -> inside.stream().noneMatch(IsolationIT::isRunning));
           box.docket("recover").expect(0);
-Files.delete(Path.of("/tmp/.java_pid" + run.process().pid()));
+          Files.delete(Path.of("/tmp/.java_pid" + run.process().pid()));
         }
       }
       assertThat(inside).noneMatch(IsolationIT::isRunning);
@@ -184,7 +184,8 @@ Files.delete(Path.of("/tmp/.java_pid" + run.process().pid()));
       box.write(".attach_pid" + supervisor, "");
       box.start(user.command("sh", "-c", "kill -QUIT " + supervisor)).finish().expect(0);
       Result asked =
-          box.start(user.command(Sandbox.JAVA.resolveSibling("jcmd"), supervisor, "VM.version")).finish();
+          box.start(user.command(Sandbox.JAVA.resolveSibling("jcmd"), supervisor, "VM.version"))
+              .finish();
       assertThat(asked.expect(1).out()).doesNotContain("JDK");
       run.finish().expect(0);
     }

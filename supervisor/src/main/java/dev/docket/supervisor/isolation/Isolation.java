@@ -1,7 +1,5 @@
 package dev.docket.supervisor.isolation;
 
-import java.nio.file.LinkOption;
-
 import dev.docket.javaagent.join.Form;
 import dev.docket.javaagent.join.LiveRuns;
 import dev.docket.javaagent.join.Ticket;
@@ -16,6 +14,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -145,12 +144,13 @@ public final class Isolation implements AutoCloseable {
     mounts.protect(folder.get());
     mounts.protect(Executables.ownJar());
     mounts.protect(Path.of(System.getProperty("java.home")));
-    for (String property : List.of("docket.launcher", "docket.lib")) {
-      String path = System.getProperty(property);
-      if (path != null) {
-        mounts.protect(Path.of(path));
-      }
+    String launcher = System.getProperty("docket.launcher");
+    if (launcher != null) {
+      mounts.protect(Path.of(launcher));
     }
+    // The launcher's second half, where an installation and a checkout have it.
+    mounts.protect(Executables.ownJar().resolveSibling("launch.sh"));
+    mounts.protect(Executables.ownJar().resolveSibling("../src/main/bin/launch.sh"));
     try {
       PrivateFiles.createDirectories(site.user().root());
     } catch (FileSystemException e) {
