@@ -3,6 +3,7 @@ package dev.docket.it.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.it.harness.Await;
+import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Running;
 import dev.docket.it.harness.Sandbox;
 import dev.docket.it.harness.StubServer;
@@ -16,7 +17,7 @@ import java.util.List;
 
 /** What {@code --isolate} adds to a run, and to a call, beside the same run without it. */
 public final class IsolationBench {
-  private static final int RUNS = 9;
+  private static final int RUNS = 5;
   private static final int CALLS_IN_A_TURN = 25;
 
   private IsolationBench() {}
@@ -58,8 +59,11 @@ public final class IsolationBench {
 
   private static Running caller(Sandbox box, Object... flags) throws IOException {
     // Without the Java agent, as a client in any other language would be.
+    String classes =
+        Needs.ROOT.resolve("integration-tests/target/test-classes") + ":" + Sandbox.classPath();
     List<String> client =
-        Sandbox.words("env", "-u", "JAVA_TOOL_OPTIONS", Sandbox.program(Caller.class));
+        Sandbox.words(
+            "env", "-u", "JAVA_TOOL_OPTIONS", Sandbox.JAVA, "-cp", classes, Caller.class.getName());
     Running run = box.start(Bench.docket("run", List.of(flags), "--", client));
     run.firstLine();
     return run;
