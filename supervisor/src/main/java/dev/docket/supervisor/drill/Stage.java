@@ -82,10 +82,8 @@ public final class Stage implements AutoCloseable {
 
   /** The same, with a command in front that sets the supervisor's surroundings. */
   void start(List<String> prefix, String policy, String... flags) throws IOException {
-    List<String> run =
-        new ArrayList<>(
-            List.of(
-                "run", "-p", Files.writeString(folder.resolve("policy.toml"), policy).toString()));
+    Path file = Files.writeString(folder.resolve("policy.toml"), "# A drill's policy.\n" + policy);
+    List<String> run = new ArrayList<>(List.of("run", "-p", file.toString()));
     run.addAll(provider == null ? List.of() : List.of("--upstream", "openai=" + provider.url()));
     run.addAll(
         setting.cap() == null
