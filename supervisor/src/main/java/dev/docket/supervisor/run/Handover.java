@@ -42,6 +42,8 @@ final class Handover {
           "fault-injection",
           "files-unwatched",
           "hook-gap",
+          "key-withheld",
+          "servers-outside",
           "snapshot-incomplete",
           "stale-prices",
           "subscription",
