@@ -4,6 +4,7 @@ import dev.docket.javaagent.join.Form;
 import dev.docket.javaagent.join.LiveRuns;
 import dev.docket.javaagent.join.Ticket;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
@@ -36,7 +37,8 @@ public final class Bridge extends Thread {
   public static void main(String[] arguments) throws IOException {
     UnixDomainSocketAddress gateway = UnixDomainSocketAddress.of(arguments[1]);
     try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.INET)) {
-      server.bind(new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[0])), 4096);
+      InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+      server.bind(new InetSocketAddress(loopback, Integer.parseInt(arguments[0])), 4096);
       // Every process here descends from the first, so one with a stripped environment finds this.
       LiveRuns.publish(
           ProcessHandle.of(1).orElseThrow(),
