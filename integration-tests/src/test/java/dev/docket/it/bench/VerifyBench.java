@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 
 /** Both verifiers on runs of growing length. The Java one has a heap of 256 MiB. */
 public final class VerifyBench {
@@ -28,23 +29,24 @@ public final class VerifyBench {
               box.directory(), "DKT-20270101-" + calls, calls, signed ? signer : Attester.NONE);
       Json summary = ReceiptFile.open(receipt).summary();
       Path ledger = box.directory().ledger(summary.get("session").get("id").text());
-      double java = Bench.seconds(box, signed ? 1 : 3, Bench.docket("verify", receipt));
-      long start = System.nanoTime();
-      Bench.run(
-          box,
+      double java =
+          signed
+              ? Bench.once(box, Bench.docket("verify", receipt))
+              : Bench.seconds(box, 3, Bench.docket("verify", receipt));
+      List<String> second =
           Sandbox.words(
               node,
               Needs.ROOT.resolve("verify/src/main/js/verify.mjs"),
               receipt,
               "--ledger",
-              ledger));
+              ledger);
       Bench.row(
-          "| %,d%s | %.1f | %.2f | %.2f |",
+          "| %,d%s | %.1f | %.2f | %s |",
           summary.get("ledger").get("events").longOr(0),
           signed ? ", signed" : "",
           Files.size(ledger) / 1048576.0,
           java,
-          (System.nanoTime() - start) / 1e9);
+          signed ? "not timed" : String.format(Locale.ROOT, "%.2f", Bench.once(box, second)));
     }
   }
 }
