@@ -169,10 +169,12 @@
     const cap = limit == null ? null : Number(limit);
     const quota = String(receipt.totals.cost_basis).startsWith('quota');
     const limits = receipt.limits_disclosure;
+    const segment = receipt.ops?.segment;
     byId('title').textContent = document.title = plain(receipt.label ?? receipt.docket_number);
     byId('subtitle').textContent = plain(`${receipt.docket_number} · ${receipt.created_at} · ${list(receipt.session?.argv).join(' ').slice(0, 200)}`);
     if (events) place(events);
     return [
+      segment ? el('p', {}, `This is segment ${segment.number} of a rotated run, and the figures are its own.${quota ? '' : ` The earlier ones cost ${dollars(segment.before?.cost_usd ?? 0)}.`}`) : null,
       tiles(receipt, cap, quota),
       quota || !rows.length ? null : spend(rows, events, cap, Number(receipt.totals.cost_usd)),
       quota || !rows.length ? null : models(receipt, rows),

@@ -154,6 +154,17 @@ class RotationIT extends SandboxTest {
     Money total = Money.of("0.0055").times(answered.get());
     assertThat(result.err()).contains("the run has spent " + total);
     assertThat(box.docket("ls").out()).contains("Total: " + total, "rotated");
+    assertThat(box.docket("report").out())
+        .contains("one segment of a rotated run. Up to its end: " + total);
+    assertThat(
+            box.docket(
+                    "diff",
+                    fileOf(segments().get(0)),
+                    box.directory().latestReceipt(),
+                    "--fail-over=10")
+                .expect(43)
+                .err())
+        .contains("rotated run");
     assertThat(box.docket("ls", "--by=label", "--json").json().items().get(0).get("runs").longOr(0))
         .isOne();
     assertThat(Series.through(box.verifiedReceipt()).usd()).isEqualTo(total);

@@ -75,7 +75,7 @@ public record DocketDirectory(Path root) {
     }
     if (!Files.exists(path)) {
       throw new BadInputException(
-          "there is no "
+          (name == null ? "there is no " : "there is no receipt or docket number (DKT-...) ")
               + path
               + (name == null ? ": no run has finished there, or the last one has no receipt" : "")
               + "; `docket ls` lists the runs");

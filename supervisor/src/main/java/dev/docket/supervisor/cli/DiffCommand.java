@@ -1,6 +1,8 @@
 package dev.docket.supervisor.cli;
 
 import dev.docket.ledger.finding.Comparison;
+import dev.docket.ledger.receipt.Series;
+import dev.docket.ledger.text.BadInputException;
 import dev.docket.supervisor.policy.Kind;
 import dev.docket.supervisor.report.DiffText;
 import dev.docket.supervisor.report.Page;
@@ -55,6 +57,12 @@ final class DiffCommand implements Callable<Integer> {
                 command, "--fail-over", Kind.NOT_NEGATIVE, failOver.replaceFirst("%$", ""));
     Examined left = Examined.of(directory.get().locate(runs.get(0)), null);
     Examined right = Examined.of(directory.get().locate(runs.get(1)), null);
+    if (limit != null
+        && Stream.of(left, right).anyMatch(run -> Series.of(run.receipt()).isRotated())) {
+      throw new BadInputException(
+          "--fail-over compares whole runs, and one of these is a segment of a rotated run; `docket"
+              + " ls` has their totals");
+    }
     Comparison comparison = new Comparison(left.receipt(), right.receipt());
     boolean verified = left.report().ok() && right.report().ok();
     if (json) {

@@ -99,7 +99,7 @@ final class RestoreCommand implements Callable<Integer> {
           undo != null
               ? Source.ofRestore(undo, evidence, store)
               : Source.ofRun(
-                  named ? Names.path(words.get(0)) : directory.get().latestReceipt(),
+                  named ? Names.path(words.get(0)) : directory.get().locate(null),
                   ledger,
                   evidence,
                   store);

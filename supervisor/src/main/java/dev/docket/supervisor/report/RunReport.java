@@ -4,6 +4,7 @@ import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.receipt.History;
+import dev.docket.ledger.receipt.Series;
 import dev.docket.ledger.text.Printable;
 import dev.docket.verify.Examined;
 import java.util.ArrayList;
@@ -59,6 +60,12 @@ public final class RunReport {
             + (receipt.get("label") instanceof Json.Text label ? ": " + label.value() : ""));
     if (warning == null) {
       page.paragraph(run.report().headline());
+    }
+    if (Series.of(receipt).isRotated()) {
+      page.paragraph(
+          "This is one segment of a rotated run. Up to its end: "
+              + RunSummary.wholeRun(receipt)
+              + ".");
     }
   }
 

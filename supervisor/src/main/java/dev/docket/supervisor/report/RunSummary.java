@@ -31,8 +31,8 @@ public final class RunSummary {
   public static String of(Json receipt, Path receiptFile, Path ledgerFile) {
     RunSummary summary = new RunSummary(receipt);
     summary.outcome();
-    summary.spend();
     addWholeRun(summary.lines, receipt);
+    summary.spend();
     PoolText.addTo(summary.lines, receipt);
     FileSummary.addTo(summary.lines, receipt, receiptFile);
     summary.boundary();
@@ -41,7 +41,11 @@ public final class RunSummary {
         .lines
         .field("ledger", ledgerFile.toString())
         .field("receipt", receiptFile.toString())
-        .field("verify", "docket verify " + Lines.shellWord(receiptFile))
+        .field(
+            "verify",
+            "docket verify "
+                + Lines.shellWord(
+                    Series.of(receipt).isRotated() ? receiptFile.resolveSibling("") : receiptFile))
         .toString();
   }
 
@@ -118,20 +122,21 @@ public final class RunSummary {
 
   /** For a segment, says that the other figures are its own, and gives the run's. */
   static void addWholeRun(Lines lines, Json receipt) {
-    Series series = Series.of(receipt);
-    if (series.isRotated()) {
-      Series.Sum run = Series.through(receipt);
-      boolean quota = receipt.get("totals").get("cost_basis").textOr("").startsWith("quota");
-      lines.field(
-          "run",
-          (quota ? "" : run.usd() + ", ")
-              + Printable.count(run.calls(), "call")
-              + " and "
-              + Printable.count(run.tokens(), "token")
-              + " in "
-              + Printable.count(series.number(), "segment")
-              + "; the other counts are the last one's");
+    if (Series.of(receipt).isRotated()) {
+      lines.field("run", wholeRun(receipt));
     }
+  }
+
+  static String wholeRun(Json receipt) {
+    Series.Sum run = Series.through(receipt);
+    boolean quota = receipt.get("totals").get("cost_basis").textOr("").startsWith("quota");
+    return (quota ? "" : run.usd() + ", ")
+        + Printable.count(run.calls(), "call")
+        + " and "
+        + Printable.count(run.tokens(), "token")
+        + " in "
+        + Printable.count(Series.of(receipt).number(), "segment")
+        + "; the other counts are the last one's";
   }
 
   private static String byProvenance(Json counts) {
