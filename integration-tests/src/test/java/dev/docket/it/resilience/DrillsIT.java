@@ -31,7 +31,7 @@ class DrillsIT extends SandboxTest {
     return Stream.of(
         Arguments.of("baseline", "s|^openai=.*|openai=http://127.0.0.1:$DEAD|", "answers"),
         Arguments.of("upstream-failure", "s|^status=503.*|delay=1ms|", "kinds of answer"),
-        Arguments.of("circuit-breaker", "s|.*policy.toml|/dev/null|", "answers"),
+        Arguments.of("circuit-breaker", "s|.*policy.toml|$LAX|", "answers"),
         Arguments.of("upstream-latency", "s|^delay=300ms|delay=300ms:0|", "delays in the ledger"),
         Arguments.of("rate-limit", "s|^3$|300|", "answers"),
         Arguments.of("ledger-pressure", "s|^30$|3000|", "the last answer"),
@@ -93,6 +93,9 @@ class DrillsIT extends SandboxTest {
       rewritten =
           "for a; do shift; set -- \"$@\" \"$(printf %s \"$a\" | sed '"
               + edit.replace("$DEAD", Integer.toString(dead.port()))
+                  .replace(
+                      "$LAX",
+                      box.write("lax.toml", "[resilience]\nbreaker_threshold = 0\n").toString())
               + "')\"; done; "
               + (edit.isEmpty() ? "\"$@\"; true" : "exec \"$@\"");
       Scenario.Outcome outcome = play(name, rewritten);
