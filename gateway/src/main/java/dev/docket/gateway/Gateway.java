@@ -248,6 +248,14 @@ public final class Gateway implements AutoCloseable {
     delivered.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
   }
 
+  /** Waits to hear of wrappers that are known to have gone, so that their servers are stopped. */
+  public void awaitWrappersGone(Duration patience) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!loop.call(requireNonNull(tools).wrappers()::isEmpty) && System.nanoTime() < deadline) {
+      LockSupport.parkNanos(POLL.toNanos());
+    }
+  }
+
   private Admission admission() {
     return requireNonNull(admission, "the gateway is not open");
   }

@@ -87,7 +87,7 @@ public final class McpProxy implements Endpoint {
   }
 
   /** What {@code docket mcp} and {@code docket mcp-server} speak to. */
-  public Endpoint wrappers() {
+  public Wrappers wrappers() {
     return wrappers;
   }
 

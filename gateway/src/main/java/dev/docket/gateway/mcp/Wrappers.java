@@ -177,6 +177,10 @@ public final class Wrappers implements Endpoint {
     orders.write('\n');
   }
 
+  public boolean isEmpty() {
+    return wrappers.isEmpty();
+  }
+
   void close() {
     wrappers.values().forEach(wrapper -> wrapper.inspector().close());
     wrappers.clear();

@@ -46,7 +46,7 @@ public final class SharedSideCar implements AutoCloseable {
       String[] stored =
           new String(Channels.newInputStream(file).readAllBytes(), UTF_8).split("\n", 2);
       Ticket last = stored.length == 2 ? Ticket.parse(stored[1]) : null;
-      if (last != null && LiveRuns.process(stored[0]).isPresent()) {
+      if (last != null && isRunning(stored[0])) {
         supervisor = stored[0];
         ticket = last;
       } else {
@@ -85,6 +85,11 @@ public final class SharedSideCar implements AutoCloseable {
     }
   }
 
+  /** A process that has died, but that nobody has reaped yet, has no command. */
+  private static boolean isRunning(String name) {
+    return LiveRuns.process(name).flatMap(process -> process.info().command()).isPresent();
+  }
+
   public Ticket ticket() {
     return ticket;
   }
@@ -98,10 +103,7 @@ public final class SharedSideCar implements AutoCloseable {
       boolean last = file.tryLock(COMPANY, 1, false) != null;
       presence.release();
       long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(RECEIPT_SECONDS);
-      while (last
-          && file.size() > 0
-          && LiveRuns.process(supervisor).isPresent()
-          && System.nanoTime() < deadline) {
+      while (last && file.size() > 0 && isRunning(supervisor) && System.nanoTime() < deadline) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
       }
     }

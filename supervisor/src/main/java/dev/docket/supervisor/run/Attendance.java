@@ -100,6 +100,8 @@ public final class Attendance {
     endWith(
         () -> {
           door = SharedSideCar.awaitEmpty(meetingPlace);
+          // A killed wrapper's lock can go before its socket does.
+          run.gateway().awaitWrappersGone(Duration.ofSeconds(10));
           return ExitCode.OK;
         });
     int exitCode = ended.join();
