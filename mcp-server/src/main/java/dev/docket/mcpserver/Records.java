@@ -31,7 +31,7 @@ public final class Records {
 
     /** The receipt without its rows. */
     Json summary() throws IOException {
-      return ReceiptFile.open(receipt).summary();
+      return ReceiptFile.summaryOf(receipt);
     }
 
     Examined examine() throws IOException {

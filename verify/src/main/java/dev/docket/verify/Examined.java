@@ -5,6 +5,7 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.price.Money;
+import dev.docket.ledger.receipt.HeldFile;
 import dev.docket.ledger.receipt.ReceiptFile;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
@@ -31,12 +32,25 @@ public record Examined(Path file, JsonObject receipt, Report report, @Nullable M
 
   /** The same, looking for the ledger only if asked to. */
   public static Examined of(Path file, @Nullable Path ledger, boolean search) throws IOException {
+    try (HeldFile held = HeldFile.open(file)) {
+      return of(held, ledger, search);
+    }
+  }
+
+  /** The same, for a caller that will read the receipt's bytes again. */
+  public static Examined of(HeldFile file, @Nullable Path ledger, boolean search)
+      throws IOException {
     try {
       return ReceiptFile.read(
-          file, receipt -> examine(receipt, search ? LedgerSearch.find(receipt) : ledger));
+          file,
+          receipt ->
+              examine(
+                  receipt, search ? LedgerSearch.find(file.path(), receipt.summary()) : ledger));
     } catch (MalformedJsonException e) {
       throw new BadInputException(
-          file + " does not verify, and cannot be read: " + Printable.shorten(e.reason(), 300));
+          file.path()
+              + " does not verify, and cannot be read: "
+              + Printable.shorten(e.reason(), 300));
     }
   }
 

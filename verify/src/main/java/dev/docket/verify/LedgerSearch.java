@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.Sha256;
 import dev.docket.ledger.receipt.DocketDirectory;
-import dev.docket.ledger.receipt.ReceiptFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -31,11 +30,11 @@ public final class LedgerSearch {
    * instead of going unchecked: the one that begins as this run's, or else the last in {@code
    * runs/}.
    */
-  public static @Nullable Path find(ReceiptFile receipt) throws IOException {
-    Path folder = requireNonNullElse(receipt.path().getParent(), Path.of(""));
-    String session = receipt.summary().get("session").get("id").textOr("");
+  public static @Nullable Path find(Path receiptFile, Json receipt) throws IOException {
+    Path folder = requireNonNullElse(receiptFile.getParent(), Path.of(""));
+    String session = receipt.get("session").get("id").textOr("");
     String name = session + DocketDirectory.LEDGER_SUFFIX;
-    Json digest = receipt.summary().get("ledger").get("file_sha256");
+    Json digest = receipt.get("ledger").get("file_sha256");
     // Where Docket itself put it; this spares listing a folder of thousands for each receipt.
     if (session.matches("\\w{1,64}") && folder.endsWith("receipts")) {
       Path usual = folder.resolveSibling("runs").resolve(name);

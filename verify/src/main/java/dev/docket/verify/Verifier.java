@@ -45,7 +45,12 @@ public final class Verifier {
   public static Report verify(Path receipt, @Nullable Path ledger, Trust trust) throws IOException {
     try {
       return ReceiptFile.read(
-          receipt, file -> check(file, ledger == null ? LedgerSearch.find(file) : ledger, trust));
+          receipt,
+          file ->
+              check(
+                  file,
+                  ledger == null ? LedgerSearch.find(receipt, file.summary()) : ledger,
+                  trust));
     } catch (OutOfMemoryError e) {
       // Each value is bounded, but a ledger can name more models and tools than any heap holds.
       throw new MalformedJsonException("it names more distinct things than fit in memory");

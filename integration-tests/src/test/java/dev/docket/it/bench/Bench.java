@@ -50,8 +50,7 @@ public final class Bench {
   public static void requireCounted(Sandbox box, long answered) throws IOException {
     run(box, docket("verify"));
     long billed =
-        ReceiptFile.open(box.directory().latestReceipt())
-            .summary()
+        ReceiptFile.summaryOf(box.directory().latestReceipt())
             .get("totals")
             .get("usage_reported_calls")
             .longOr(0);

@@ -27,7 +27,7 @@ public final class VerifyBench {
       Path receipt =
           LongRun.write(
               box.directory(), "DKT-20270101-" + calls, calls, signed ? signer : Attester.NONE);
-      Json summary = ReceiptFile.open(receipt).summary();
+      Json summary = ReceiptFile.summaryOf(receipt);
       Path ledger = box.directory().ledger(summary.get("session").get("id").text());
       double java =
           signed

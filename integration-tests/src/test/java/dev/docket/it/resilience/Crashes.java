@@ -60,7 +60,7 @@ public final class Crashes {
     box.docket("recover").expect(0);
     assertThat(Verifier.verify(box.directory().latestReceipt(), Trust.NOTHING).failures())
         .isEmpty();
-    Json totals = ReceiptFile.open(box.directory().latestReceipt()).summary().get("totals");
+    Json totals = ReceiptFile.summaryOf(box.directory().latestReceipt()).get("totals");
     Set<String> recorded =
         box.events("model.request").stream()
             .map(request -> request.get("request_sha256").text())

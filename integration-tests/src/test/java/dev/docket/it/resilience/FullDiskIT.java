@@ -125,7 +125,7 @@ class FullDiskIT extends SandboxTest {
           DocketDirectory.list(new DocketDirectory(box.home.resolve(".docket")).receipts(), ".json")
               .get(0);
       box.docket("verify", receipt).expect(0);
-      assertThat(ReceiptFile.open(receipt).summary().get("totals").get("calls").longOr(0))
+      assertThat(ReceiptFile.summaryOf(receipt).get("totals").get("calls").longOr(0))
           .isEqualTo(provider.requests.size());
     }
   }

@@ -101,10 +101,11 @@ final class Verifiers {
     try {
       Path ledger = each.get("ledger").isNothing() ? null : Path.of(each.get("ledger").text());
       Report report =
-          Verifier.check(
-              ReceiptFile.open(Path.of(each.get("receipt").text())),
-              ledger,
-              new Trust(null, each.get("key").text(), Tiny.TABLE));
+          ReceiptFile.read(
+              Path.of(each.get("receipt").text()),
+              file ->
+                  Verifier.check(
+                      file, ledger, new Trust(null, each.get("key").text(), Tiny.TABLE)));
       return report.failures().stream()
           .map(Verdict::name)
           .filter(name -> !name.equals("x-price-source"))

@@ -47,7 +47,7 @@ final class Block {
       }
       try {
         if (first < end) {
-          events.add(hash(event(JsonReader.parse(bytes, first, end - first)), link));
+          events.add(line(bytes, first, end, link));
         }
       } catch (MalformedJsonException e) {
         malformed = e.reason();
@@ -67,16 +67,31 @@ final class Block {
     return event;
   }
 
-  private static Line hash(JsonObject event, Link link) {
+  private static Line line(byte[] bytes, int start, int end, Link link) {
+    JsonReader.Spelled spelled = JsonReader.spelled(bytes, start, end - start);
+    JsonObject event = event(spelled.value());
     Json data = event.get("data").isTruthy() ? event.get("data") : Json.object();
     Long seq = Integers.loose(event.get("seq"));
     try {
       byte[] hash =
-          link.hash(
-              Json.ofNullable(seq), event.get("ts"), event.get("type"), data, event.get("prev"));
+          spelled.plainly() && hasUsualMembers(event)
+              ? link.hashOfLine(bytes, start, end, event)
+              : link.hash(
+                  Json.ofNullable(seq),
+                  event.get("ts"),
+                  event.get("type"),
+                  data,
+                  event.get("prev"));
       return new Line(event, data, seq, hash, Sha256.spell(hash), null);
     } catch (MalformedJsonException e) {
       return new Line(event, data, seq, new byte[32], "0".repeat(64), e.reason());
     }
+  }
+
+  private static boolean hasUsualMembers(JsonObject event) {
+    return event.size() == REQUIRED.size() + 2
+        && event.get("data") instanceof JsonObject
+        && event.get("hash").exists()
+        && event.get("seq") instanceof Json.Whole;
   }
 }

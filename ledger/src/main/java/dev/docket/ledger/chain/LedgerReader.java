@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class LedgerReader {
   public static final int MAX_LINE_BYTES = 16 << 20;
 
-  private static final int BLOCK_BYTES = 128 << 10;
-  private static final int BLOCKS_AHEAD = 6;
+  private static final int BLOCK_BYTES = 64 << 10;
+  private static final int BLOCKS_AHEAD = 4;
 
   private final Consumer<Entry> sink;
   private final MerkleTree tree = new MerkleTree(LedgerFacts.PROVABLE_EVENTS);

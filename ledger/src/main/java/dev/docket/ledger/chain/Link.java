@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.docket.ledger.json.Canonical;
 import dev.docket.ledger.json.Json;
+import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.json.Sha256;
 
 /** The hashed form of one event, and the line that it becomes. Reused from event to event. */
@@ -24,6 +25,17 @@ final class Link {
         .raw(",\"type\":")
         .value(type)
         .raw("}");
+    return Sha256.of(form.bytes(), 0, form.length());
+  }
+
+  /**
+   * The hash of an event from its line, which must be just what {@link #writeLine} gives: the
+   * hashed form is then the line less its hash.
+   */
+  byte[] hashOfLine(byte[] bytes, int start, int end, JsonObject event) {
+    int hashStart = start + "{\"data\":".length() + Canonical.plainLength(event.get("data"));
+    int hashEnd = hashStart + ",\"hash\":".length() + Canonical.plainLength(event.get("hash"));
+    form.clear().raw(bytes, start, hashStart - start).raw(bytes, hashEnd, end - hashEnd);
     return Sha256.of(form.bytes(), 0, form.length());
   }
 

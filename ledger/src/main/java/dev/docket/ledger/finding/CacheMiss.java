@@ -52,7 +52,9 @@ final class CacheMiss implements Rule {
                 true,
                 Printable.count(blame.count(), "call")
                     + " seem to repeat context with nothing cached",
-                "To " + blame.names() + ". The amount is what cache reads would have saved.",
+                "They went to "
+                    + blame.names()
+                    + ". The amount is what cache reads would have saved.",
                 "Keep the start of the prompt the same from call to call, and turn the provider's"
                     + " prompt caching on."));
   }

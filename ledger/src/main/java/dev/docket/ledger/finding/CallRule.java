@@ -21,7 +21,7 @@ record CallRule(Predicate<BilledCall> fits, Function<Blame, Fired> finding, Blam
                 Finding.Severity.MEDIUM,
                 false,
                 Printable.count(blame.count(), "call") + " with 100,000 or more input tokens",
-                "To " + blame.names() + ".",
+                "They went to " + blame.names() + ".",
                 "Compact the conversation, or retrieve only what the step needs."),
         new Blame());
   }

@@ -41,7 +41,7 @@ final class Concentration implements Rule {
             Finding.Severity.LOW,
             false,
             "Three of " + Printable.count(calls, "call") + " are " + share + " of the cost",
-            "To " + blame.names() + ".",
+            "They went to " + blame.names() + ".",
             "To save money, start with these three."));
   }
 }

@@ -63,7 +63,7 @@ record EventRule(
                 Finding.Severity.MEDIUM,
                 false,
                 Printable.count(blame.count(), "tool result") + " of 32 KiB or more",
-                "From "
+                "They came from "
                     + blame.names()
                     + ". A result is paid for again as input in each later call.",
                 "Have the tool page, filter or summarise what it returns."),

@@ -94,7 +94,9 @@ final class RunawayLoop implements Rule {
                     Finding.Severity.CRITICAL,
                     false,
                     "The same request was made " + Printable.count(blame.count(), "time"),
-                    "To " + blame.names() + ", byte for byte but for ids and stream settings.",
+                    "They went to "
+                        + blame.names()
+                        + ", byte for byte but for ids and stream settings.",
                     "Give the agent a step limit, or make it change its request when an answer does"
                         + " not help."))
         .toList();

@@ -30,6 +30,35 @@ public final class Canonical {
     return Sha256.hex(of(value));
   }
 
+  /**
+   * The length of a value's canonical form if its text is all ASCII that needs no escape, and
+   * otherwise less. A number that is not a plain {@code long} counts as nothing.
+   */
+  public static int plainLength(Json value) {
+    if (value instanceof Json.Text text) {
+      return text.value().length() + 2;
+    } else if (value instanceof Json.Whole whole) {
+      int length = whole.value() < 0 ? 2 : 1;
+      for (long rest = whole.value() / 10; rest != 0; rest /= 10) {
+        length++;
+      }
+      return length;
+    } else if (value instanceof JsonObject object) {
+      int length = Math.max(2, object.size() + 1);
+      for (int i = 0; i < object.size(); i++) {
+        length += object.name(i).length() + 3 + plainLength(object.value(i));
+      }
+      return length;
+    } else if (value instanceof Json.Array array) {
+      int length = Math.max(2, array.values().size() + 1);
+      for (Json item : array.values()) {
+        length += plainLength(item);
+      }
+      return length;
+    }
+    return value instanceof Json.Numeral ? 0 : value.equals(Json.FALSE) ? 5 : 4;
+  }
+
   /** The buffer itself, valid up to {@link #length} and until the next change. */
   public byte[] bytes() {
     return bytes;

@@ -11,11 +11,15 @@ public final class JsonObject implements Json {
   /** The order of names in the canonical form. */
   public static final Comparator<String> CODE_POINT_ORDER = JsonObject::compareCodePoints;
 
-  private static final int SCAN_LIMIT = 16;
+  private static final int ROOM = 12;
+  private static final int SCAN_LIMIT = 24;
 
-  private String[] names = new String[SCAN_LIMIT];
-  private Json[] values = new Json[SCAN_LIMIT];
+  private String[] names = new String[ROOM];
+  private Json[] values = new Json[ROOM];
   private int size;
+
+  /** A bit for the hash of each name that was ever put, so that most misses need no search. */
+  private long seen;
 
   JsonObject() {}
 
@@ -38,18 +42,18 @@ public final class JsonObject implements Json {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // Parsed names are interned, as literals are.
   public Json get(String name) {
-    if (size > SCAN_LIMIT) {
-      int index = search(name);
-      return index < 0 ? ABSENT : values[index];
+    if ((seen & 1L << name.hashCode()) == 0) {
+      return ABSENT;
     }
-    int hash = name.hashCode();
-    for (int i = 0; i < size; i++) {
-      if (names[i].hashCode() == hash && names[i].equals(name)) {
+    for (int i = Math.min(size, SCAN_LIMIT) - 1; i >= 0; i--) {
+      if (names[i] == name) {
         return values[i];
       }
     }
-    return ABSENT;
+    int index = search(name);
+    return index < 0 ? ABSENT : values[index];
   }
 
   /** Sets a member, or removes it if the value is {@link #ABSENT}. Cheapest in canonical order. */
@@ -122,6 +126,7 @@ public final class JsonObject implements Json {
     }
     names[index] = name;
     values[index] = value;
+    seen |= 1L << name.hashCode();
     size++;
   }
 

@@ -56,6 +56,10 @@ public final class JsonReader implements AutoCloseable {
   private Predicate<String> skipped = name -> false;
   private long values;
   private long chars;
+  private boolean reordered;
+
+  /** A value, and whether it was spelled exactly as its canonical form is, with nothing escaped. */
+  public record Spelled(Json value, boolean plainly) {}
 
   private JsonReader(JsonParser parser) {
     this.parser = parser;
@@ -103,6 +107,19 @@ public final class JsonReader implements AutoCloseable {
     } catch (CharacterCodingException e) {
       throw notUtf8();
     }
+  }
+
+  /**
+   * Parses as {@link #parse(byte[], int, int)} does. A blank, an escape or a minus zero is longer
+   * than its plain spelling, so a text in canonical order that has the plain length has none.
+   */
+  public static Spelled spelled(byte[] bytes, int offset, int length) {
+    if (!Bytes.isAscii(bytes, offset, offset + length)) {
+      return new Spelled(parse(bytes, offset, length), false);
+    }
+    JsonReader reader = new JsonReader(tokens(bytes, offset, length));
+    Json value = reader.document();
+    return new Spelled(value, !reader.reordered && Canonical.plainLength(value) == length);
   }
 
   private static Json parse(char[] text, int length) {
@@ -158,11 +175,6 @@ public final class JsonReader implements AutoCloseable {
   public void forget() {
     values = 0;
     chars = 0;
-  }
-
-  /** How far into the document it has read, in characters. */
-  public long position() {
-    return parser.currentLocation().getCharOffset();
   }
 
   /** Passes over the value that starts at the current token. */
@@ -236,8 +248,10 @@ public final class JsonReader implements AutoCloseable {
       } else if (object.get(name).exists() || (unsorted != null && unsorted.containsKey(name))) {
         throw repeated(name);
       } else if (unsorted == null && object.size() < 64) {
+        reordered = true;
         object.put(name, read(token));
       } else {
+        reordered = true;
         unsorted = unsorted == null ? new TreeMap<>(JsonObject.CODE_POINT_ORDER) : unsorted;
         unsorted.put(name, read(token));
       }

@@ -39,8 +39,13 @@ public final class Sha256 {
   }
 
   public static String hex(Path file) throws IOException {
+    return hex(Files.newInputStream(file));
+  }
+
+  /** Reads the stream to its end, and closes it. */
+  public static String hex(InputStream bytes) throws IOException {
     MessageDigest digest = newDigest();
-    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+    try (InputStream in = new DigestInputStream(bytes, digest)) {
       in.transferTo(OutputStream.nullOutputStream());
     }
     return spell(digest.digest());

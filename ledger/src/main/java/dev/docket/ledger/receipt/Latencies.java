@@ -3,18 +3,34 @@ package dev.docket.ledger.receipt;
 import dev.docket.ledger.json.Json;
 import java.util.Arrays;
 
-/** Exact percentiles of call times. It keeps eight bytes for each timed call. */
+/** Exact percentiles of call times. Usual times are only counted; each other one is kept. */
 public final class Latencies {
-  private long[] times = new long[64];
-  private int measured;
+  private static final int USUAL_MILLIS = 1 << 16;
+
+  private long[] counts = new long[0];
+  private long[] unusual = new long[16];
+  private int kept;
+  private final Counter total = new Counter();
+  private long measured;
   private long rows;
 
   /** Counts a row, with its {@code latency_ms} if it has one. */
-  public void add(Json millis) {
+  public void add(Json latency) {
     rows++;
-    if (millis instanceof Json.Whole whole) {
-      times = measured == times.length ? Arrays.copyOf(times, measured + measured / 2) : times;
-      times[measured++] = whole.value();
+    if (!(latency instanceof Json.Whole whole)) {
+      return;
+    }
+    long millis = whole.value();
+    measured++;
+    total.add(millis);
+    if (millis >= 0 && millis < USUAL_MILLIS) {
+      if (millis >= counts.length) {
+        counts = Arrays.copyOf(counts, 2 * Integer.highestOneBit((int) millis + 1));
+      }
+      counts[(int) millis]++;
+    } else {
+      unusual = kept == unusual.length ? Arrays.copyOf(unusual, kept + kept / 2) : unusual;
+      unusual[kept++] = millis;
     }
   }
 
@@ -23,9 +39,7 @@ public final class Latencies {
     if (measured == 0) {
       return Json.ABSENT;
     }
-    Arrays.sort(times, 0, measured);
-    Counter total = new Counter();
-    Arrays.stream(times, 0, measured).forEach(total::add);
+    Arrays.sort(unusual, 0, kept);
     return Json.object()
         .put("max_ms", percentile(100))
         .put("measured_calls", measured)
@@ -37,7 +51,21 @@ public final class Latencies {
         .put("total_rows", rows);
   }
 
+  /**
+   * In order, the kept times that are negative come before the counted ones, and the rest after.
+   */
   private long percentile(long p) {
-    return times[(int) ((p * measured + 99) / 100) - 1];
+    long index = (p * measured + 99) / 100 - 1;
+    if (index < kept && unusual[(int) index] < 0) {
+      return unusual[(int) index];
+    }
+    long below = Arrays.stream(unusual, 0, kept).filter(millis -> millis < 0).count();
+    for (int millis = 0; millis < counts.length; millis++) {
+      below += counts[millis];
+      if (index < below) {
+        return millis;
+      }
+    }
+    return unusual[(int) (index - (measured - kept))];
   }
 }

@@ -1,28 +1,21 @@
 package dev.docket.ledger.receipt;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.ledger.json.Canonical;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.json.JsonReader;
+import dev.docket.ledger.json.MalformedJsonException;
+import dev.docket.ledger.text.BadInputException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.RandomAccessFile;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ForkJoinTask;
-import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonToken;
 
@@ -32,34 +25,23 @@ import tools.jackson.core.JsonToken;
  */
 public final class ReceiptFile {
   private static final Json NO_ROWS = new Json.Array(List.of());
+  private static final Set<String> BULKY =
+      Set.of("findings", "limits_disclosure", "policy", "price_table");
 
-  /** From this size on, finding the end of the rows takes long enough to do it on the side. */
+  /** From this size on, it pays not to look for the end of the rows before the work begins. */
   static final int LONG_BYTES = 1 << 20;
 
-  private static final int BATCH_CHARS = 64 << 10;
-
-  private final Path path;
+  private final HeldFile file;
   private final Json summary;
+  private final @Nullable OwnLayout layout;
 
-  private ReceiptFile(Path path, Json summary) {
-    this.path = path;
-    this.summary = summary;
-  }
+  /** A cursor over the rows. */
+  public interface Rows extends AutoCloseable {
+    /** The next row, or null after the last. */
+    @Nullable Json next();
 
-  /**
-   * Reads all but the rows.
-   *
-   * @throws MalformedJsonException if the file is not JSON that the format reads
-   */
-  public static ReceiptFile open(Path path) throws IOException {
-    if (Files.exists(path) && !Files.isRegularFile(path)) {
-      throw new FileSystemException(path.toString(), null, "not a regular file");
-    }
-    try (JsonReader reader = JsonReader.open(Files.newInputStream(path))) {
-      Json summary = readWithoutRows(reader, List.of("appendix", "usage"));
-      reader.expectEnd();
-      return new ReceiptFile(path, summary);
-    }
+    @Override
+    void close();
   }
 
   /** Work on a receipt, which can be done again from the start. */
@@ -68,49 +50,57 @@ public final class ReceiptFile {
     T on(ReceiptFile receipt) throws IOException;
   }
 
-  /**
-   * Gives what the work makes of the opened receipt. On a long one it starts from what the file's
-   * end appears to say, and that result stands only if reading the whole file says the same.
-   */
-  public static <T> T read(Path path, Work<T> work) throws IOException {
-    byte[] tail =
-        Files.isRegularFile(path) && Files.size(path) > LONG_BYTES
-            ? afterRows(path, LONG_BYTES)
-            : null;
-    if (tail == null) {
-      return work.on(open(path));
-    }
-    FutureTask<ReceiptFile> whole = new FutureTask<>(() -> open(path));
-    Thread reader = new Thread(whole, "docket-receipt");
-    reader.setDaemon(true);
-    reader.start();
-    try {
-      Json apparent = JsonReader.parse(tail);
-      T result = work.on(new ReceiptFile(path, apparent));
-      if (whole.get().summary.equals(apparent)) {
-        return result;
-      }
-    } catch (RuntimeException | ExecutionException | InterruptedException e) {
-      // Whatever is wrong with the file, the plain way names it.
-    }
-    return work.on(open(path));
+  private ReceiptFile(HeldFile file, Json summary, @Nullable OwnLayout layout) {
+    this.file = file;
+    this.summary = summary;
+    this.layout = layout;
   }
 
   /**
-   * What follows the rows in our own layout, as a document; null if the file's end has no such
-   * part.
+   * The receipt, with an empty list in place of its rows.
+   *
+   * @throws MalformedJsonException if the file is not JSON that the format reads
    */
-  private static byte @Nullable [] afterRows(Path path, int mostBytes) throws IOException {
-    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-      byte[] tail = new byte[(int) Math.min(file.length(), mostBytes)];
-      file.seek(file.length() - tail.length);
-      file.readFully(tail);
-      String text = new String(tail, ISO_8859_1);
-      int at = text.indexOf(ReceiptWriter.END_OF_ROWS + "\"proof_included\"");
-      return at < 0
-          ? null
-          : ("{\"appendix\":{\"usage\":[" + text.substring(at)).getBytes(ISO_8859_1);
+  public static Json summaryOf(Path path) throws IOException {
+    try (HeldFile file = HeldFile.open(path)) {
+      return summaryOf(file);
     }
+  }
+
+  private static Json summaryOf(HeldFile file) {
+    try (JsonReader reader = JsonReader.open(file.stream())) {
+      Json summary = readWithoutRows(reader, List.of("appendix", "usage"));
+      reader.expectEnd();
+      return summary;
+    }
+  }
+
+  /** The same as {@link #read(HeldFile, Work)}, holding the file for just that long. */
+  public static <T> T read(Path path, Work<T> work) throws IOException {
+    try (HeldFile file = HeldFile.open(path)) {
+      return read(file, work);
+    }
+  }
+
+  /**
+   * Gives what the work makes of a receipt. On a long one it starts from what the file's end
+   * appears to say, and that result stands only if all that came before proved to be rows.
+   *
+   * @throws MalformedJsonException if the file is not JSON that the format reads
+   */
+  public static <T> T read(HeldFile file, Work<T> work) throws IOException {
+    OwnLayout layout = file.size() > LONG_BYTES ? OwnLayout.of(file, LONG_BYTES) : null;
+    if (layout != null) {
+      try {
+        T result = work.on(new ReceiptFile(file, JsonReader.parse(layout.withoutRows()), layout));
+        if (layout.isConfirmed()) {
+          return result;
+        }
+      } catch (MalformedJsonException | BadInputException e) {
+        // Whatever is wrong with the file, the plain way names it.
+      }
+    }
+    return work.on(new ReceiptFile(file, summaryOf(file), null));
   }
 
   /** The next value, with the array at the given path, if there is one, left empty. */
@@ -143,19 +133,27 @@ public final class ReceiptFile {
 
   /** The receipt less its rows, for a listing. In our own layout the rows are not even read. */
   public static Json glance(Path path) throws IOException {
-    byte[] rest = afterRows(path, 16 << 10);
-    rest = rest != null ? rest : afterRows(path, LONG_BYTES);
-    return rest == null
-        ? open(path).summary
-        : JsonReader.skim(
-            rest,
-            0,
-            rest.length,
-            Set.of("findings", "limits_disclosure", "policy", "price_table")::contains);
+    try (HeldFile file = HeldFile.open(path)) {
+      return glance(file);
+    }
+  }
+
+  public static Json glance(HeldFile file) throws IOException {
+    OwnLayout layout = OwnLayout.of(file, 12 << 10);
+    layout = layout != null ? layout : OwnLayout.of(file, LONG_BYTES);
+    if (layout == null) {
+      return summaryOf(file);
+    }
+    byte[] rest = layout.withoutRows();
+    return JsonReader.skim(rest, 0, rest.length, BULKY::contains);
   }
 
   public Path path() {
-    return path;
+    return file.path();
+  }
+
+  public long size() throws IOException {
+    return file.size();
   }
 
   /** The receipt, with an empty list in place of its rows. */
@@ -163,8 +161,10 @@ public final class ReceiptFile {
     return summary;
   }
 
-  public Rows rows() throws IOException {
-    return new Rows();
+  public Rows rows() {
+    return layout != null
+        ? layout.rows()
+        : new ParsedRows(file, summary.get("appendix").get("usage") instanceof Json.Array);
   }
 
   /**
@@ -197,65 +197,5 @@ public final class ReceiptFile {
       }
     }
     sink.write(("]" + around.substring(at + marker.length() + 1)).getBytes(UTF_8));
-  }
-
-  /** A cursor over the rows. After the first batch, another thread parses one batch ahead. */
-  public final class Rows implements AutoCloseable {
-    private final JsonReader reader;
-    private boolean more;
-    private Queue<Json> batch = new ArrayDeque<>();
-    private @Nullable ForkJoinTask<Queue<Json>> ahead;
-
-    private Rows() throws IOException {
-      reader = JsonReader.open(Files.newInputStream(path));
-      more = summary.get("appendix").get("usage") instanceof Json.Array;
-      if (more) {
-        reader.next();
-        enter("appendix");
-        enter("usage");
-      }
-    }
-
-    private void enter(String member) {
-      while (true) {
-        reader.next();
-        boolean found = reader.name().equals(member);
-        reader.next();
-        if (found) {
-          return;
-        }
-        reader.skip();
-      }
-    }
-
-    /** The next row, or null after the last. */
-    public @Nullable Json next() {
-      if (batch.isEmpty()) {
-        batch = ahead == null ? parseBatch() : ahead.join();
-        ahead = more ? ForkJoinTask.adapt(this::parseBatch).fork() : null;
-      }
-      return batch.poll();
-    }
-
-    private Queue<Json> parseBatch() {
-      Queue<Json> rows = new ArrayDeque<>();
-      long end = reader.position() + BATCH_CHARS;
-      while (more && reader.position() < end) {
-        more = reader.next() != JsonToken.END_ARRAY;
-        reader.forget();
-        if (more) {
-          rows.add(reader.value());
-        }
-      }
-      return rows;
-    }
-
-    @Override
-    public void close() {
-      if (ahead != null) {
-        ahead.quietlyJoin();
-      }
-      reader.close();
-    }
   }
 }

@@ -26,10 +26,6 @@ import java.util.List;
  * long run go straight to the file; those of a short run wait for their inclusion proofs.
  */
 public final class ReceiptWriter {
-  /**
-   * What follows the last row. No string can hold it, since strings have their line feeds escaped.
-   */
-  static final String END_OF_ROWS = "\n    ],\n    ";
 
   private final OutputStream out;
   private final List<Row> waiting = new ArrayList<>();
@@ -75,7 +71,7 @@ public final class ReceiptWriter {
   private JsonObject derive(Path ledger, String head) throws IOException {
     ReceiptFold fold = new ReceiptFold(this::accept);
     Findings findings = new Findings();
-    text("{\n  \"appendix\": {\n    \"usage\": [");
+    text(OwnLayout.START_OF_ROWS);
     LedgerFacts facts;
     try {
       facts = LedgerReader.read(ledger, fold.andThen(findings));
@@ -94,11 +90,7 @@ public final class ReceiptWriter {
     }
     JsonObject receipt = fold.facts(facts);
     Prose.addTo(receipt.put("findings", findings.toJson()));
-    text(
-        END_OF_ROWS
-            + "\"proof_included\": "
-            + receipt.get("appendix").get("proof_included").isTrue()
-            + "\n  },");
+    text(OwnLayout.END_OF_ROWS + receipt.get("appendix").get("proof_included").isTrue() + "\n  },");
     text(JsonText.pretty(receipt.without("appendix")).substring(1));
     return receipt;
   }

@@ -15,11 +15,15 @@ public record Attester(@Nullable SealKey sealKey, @Nullable SigningKey signingKe
 
   @Override
   public JsonObject endorse(Path draft) throws IOException {
-    JsonObject endorsement = Json.object().put("seal", Json.NULL).put("signature", Json.NULL);
-    if (sealKey == null && signingKey == null) {
-      return endorsement;
-    }
-    ReceiptFile receipt = ReceiptFile.open(draft);
+    return sealKey == null && signingKey == null ? blank() : ReceiptFile.read(draft, this::endorse);
+  }
+
+  private static JsonObject blank() {
+    return Json.object().put("seal", Json.NULL).put("signature", Json.NULL);
+  }
+
+  private JsonObject endorse(ReceiptFile receipt) throws IOException {
+    JsonObject endorsement = blank();
     if (sealKey != null) {
       endorsement.put(
           "seal",

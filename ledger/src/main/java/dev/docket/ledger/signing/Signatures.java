@@ -7,7 +7,6 @@ import dev.docket.ledger.receipt.ReceiptFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 
 /** Plain Ed25519 over the canonical receipt less its signature. */
@@ -34,7 +33,7 @@ public final class Signatures {
 
   /** Ed25519 needs its whole message at once. The file's size is a close bound for it. */
   static ByteBuffer message(ReceiptFile receipt, JsonObject members) throws IOException {
-    long bound = Files.size(receipt.path()) + (1 << 16);
+    long bound = receipt.size() + (1 << 16);
     if (bound > Math.min(Integer.MAX_VALUE - 8, Runtime.getRuntime().maxMemory() * 5 / 8)) {
       throw new MalformedJsonException(
           "the receipt is too large to sign or check with this much memory; raise -Xmx");

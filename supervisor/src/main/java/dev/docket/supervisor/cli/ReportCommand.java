@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.ledger.chain.PrivateFiles;
 import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.ledger.receipt.HeldFile;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.supervisor.report.HtmlReport;
 import dev.docket.supervisor.report.Page;
@@ -50,13 +51,19 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Examined examined = run.examine();
+    try (HeldFile receipt = run.open()) {
+      write(run.examine(receipt), receipt);
+    }
+    return ExitCode.OK;
+  }
+
+  private void write(Examined examined, HeldFile receipt) throws IOException {
     if (format.html || out != null) {
       Console.warn(examined);
     }
     PrivateFiles.Content content =
         format.html
-            ? sink -> HtmlReport.write(examined, sink)
+            ? sink -> HtmlReport.write(examined, receipt, sink)
             : sink ->
                 sink.write(
                     RunReport.of(examined, format.markdown ? Page.markdown() : Page.terminal())
@@ -73,6 +80,5 @@ final class ReportCommand implements Callable<Integer> {
         content.writeTo(file);
       }
     }
-    return ExitCode.OK;
   }
 }

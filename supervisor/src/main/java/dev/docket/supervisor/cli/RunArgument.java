@@ -1,5 +1,6 @@
 package dev.docket.supervisor.cli;
 
+import dev.docket.ledger.receipt.HeldFile;
 import dev.docket.verify.Examined;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,6 +26,16 @@ final class RunArgument {
   @Mixin private DirectoryFlag directory = new DirectoryFlag();
 
   Examined examine() throws IOException {
-    return Examined.of(directory.get().locate(name), ledger);
+    try (HeldFile receipt = open()) {
+      return examine(receipt);
+    }
+  }
+
+  HeldFile open() throws IOException {
+    return HeldFile.open(directory.get().locate(name));
+  }
+
+  Examined examine(HeldFile receipt) throws IOException {
+    return Examined.of(receipt, ledger, ledger == null);
   }
 }

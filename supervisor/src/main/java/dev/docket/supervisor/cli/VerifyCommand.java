@@ -141,7 +141,8 @@ final class VerifyCommand implements Callable<Integer> {
           (flag, value) ->
               command.addAll(value == null ? List.of() : List.of(flag, value.toString()));
       option.accept(
-          "--ledger", ledger == null ? LedgerSearch.find(ReceiptFile.open(path)) : ledger);
+          "--ledger",
+          ledger == null ? LedgerSearch.find(path, ReceiptFile.summaryOf(path)) : ledger);
       option.accept("--require", require);
       option.accept("--seal-key", sealKey);
       option.accept("--public-key", publicKey);

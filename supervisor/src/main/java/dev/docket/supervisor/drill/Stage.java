@@ -197,7 +197,7 @@ public final class Stage implements AutoCloseable {
 
   /** A member of the receipt, by its dotted path. */
   Json receipt(String path) throws IOException {
-    Json value = ReceiptFile.open(receiptFile()).summary();
+    Json value = ReceiptFile.summaryOf(receiptFile());
     for (String name : path.split("\\.", -1)) {
       value = value.get(name);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.ledger.json.JsonText;
 import dev.docket.ledger.json.Sha256;
+import dev.docket.ledger.receipt.HeldFile;
 import dev.docket.verify.Bundled;
 import dev.docket.verify.Examined;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One self-contained page. It carries the evidence and the verifier, and draws what it has
@@ -28,7 +28,7 @@ public final class HtmlReport {
 
   private HtmlReport() {}
 
-  public static void write(Examined run, OutputStream out) throws IOException {
+  public static void write(Examined run, HeldFile receipt, OutputStream out) throws IOException {
     String script = Bundled.text("verify.mjs") + "\n" + Bundled.text("report.mjs");
     String template = Bundled.text("report.html");
     Path ledger = run.report().ledger();
@@ -42,9 +42,12 @@ public final class HtmlReport {
         case "scriptHash" ->
             out.write(
                 Base64.getEncoder().encode(Sha256.newDigest().digest(script.getBytes(UTF_8))));
-        case "receipt" -> embed(run.file(), out);
-        case "ledger" ->
-            embed(ledger != null && Files.size(ledger) <= MOST_LEDGER_BYTES ? ledger : null, out);
+        case "receipt" -> embed(receipt.stream(), out);
+        case "ledger" -> {
+          if (ledger != null && Files.size(ledger) <= MOST_LEDGER_BYTES) {
+            embed(Files.newInputStream(ledger), out);
+          }
+        }
         default ->
             out.write(
                 Base64.getEncoder().encode(JsonText.compact(run.explanation()).getBytes(UTF_8)));
@@ -55,14 +58,12 @@ public final class HtmlReport {
   }
 
   /** In base64 the bytes survive any change of line ends, and none of them can be markup. */
-  private static void embed(@Nullable Path file, OutputStream out) throws IOException {
-    if (file != null) {
-      try (InputStream in = Files.newInputStream(file)) {
-        for (byte[] block = in.readNBytes(3 << 16);
-            block.length > 0;
-            block = in.readNBytes(3 << 16)) {
-          out.write(Base64.getEncoder().encode(block));
-        }
+  private static void embed(InputStream in, OutputStream out) throws IOException {
+    try (in) {
+      for (byte[] block = in.readNBytes(3 << 16);
+          block.length > 0;
+          block = in.readNBytes(3 << 16)) {
+        out.write(Base64.getEncoder().encode(block));
       }
     }
   }

@@ -219,11 +219,11 @@ public final class RunSummary {
     }
     if (receipt.get("findings").isTruthy()) {
       Json first = receipt.get("findings").items().get(0);
+      int others = receipt.get("findings").items().size() - 1;
       lines.field(
           "findings",
-          receipt.get("findings").items().size()
-              + ", first of them: "
-              + first.get("title").textOr("")
+          first.get("title").textOr("")
+              + (others == 0 ? "" : ", and " + Printable.count(others, "other finding"))
               + ". See `docket explain`.");
     }
     List<Json> disclosures = receipt.get("disclosures").items();

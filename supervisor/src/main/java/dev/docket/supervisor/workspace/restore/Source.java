@@ -52,12 +52,11 @@ public record Source(Plan plan, @Nullable Path root, DocketDirectory evidence) {
   public static Source ofRun(
       Path receiptFile, @Nullable Path ledgerFile, @Nullable DocketDirectory evidence, Store store)
       throws IOException, RestoreRefusedException {
-    ReceiptFile file = ReceiptFile.open(receiptFile);
-    Json receipt = file.summary();
+    Json receipt = ReceiptFile.summaryOf(receiptFile);
     if (receipt.get("format").is(Restore.FORMAT)) {
       throw new BadInputException(receiptFile + " is the record of a restore; pass it with --undo");
     }
-    Path ledger = ledgerFile != null ? ledgerFile : findLedger(file, evidence);
+    Path ledger = ledgerFile != null ? ledgerFile : findLedger(receiptFile, receipt, evidence);
     List<Entry> events = new ArrayList<>();
     Set<String> types =
         Set.of(SessionStart.TYPE, TreeRead.TYPE, FileChanged.TYPE, FileChanged.DIRECTORY_TYPE);
@@ -169,16 +168,15 @@ public record Source(Plan plan, @Nullable Path root, DocketDirectory evidence) {
         evidence != null ? evidence : holding(recordFile, Restore.FOLDER));
   }
 
-  private static Path findLedger(ReceiptFile receipt, @Nullable DocketDirectory evidence)
+  private static Path findLedger(Path file, Json receipt, @Nullable DocketDirectory evidence)
       throws IOException {
-    String session = receipt.summary().get("session").get("id").textOr("");
+    String session = receipt.get("session").get("id").textOr("");
     Path found =
         evidence != null && session.matches("\\w+")
             ? evidence.ledger(session)
-            : LedgerSearch.find(receipt);
+            : LedgerSearch.find(file, receipt);
     if (found == null) {
-      throw new BadInputException(
-          "no ledger was found near " + receipt.path() + "; pass it with --ledger");
+      throw new BadInputException("no ledger was found near " + file + "; pass it with --ledger");
     }
     return found;
   }
