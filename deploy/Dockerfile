@@ -1,4 +1,4 @@
-# From the repository's root, after `mvn package`:  docker build -f deploy/Dockerfile -t docket:0.2.0 .
+# From the repository's root, after `mvn package`:  docker build -f deploy/Dockerfile -t docket:VERSION .
 ARG BASE=eclipse-temurin:25-jre-noble
 FROM ${BASE}
 
@@ -10,7 +10,8 @@ RUN apt-get update \
  && useradd --uid 10001 --gid 10001 --create-home docket \
  && install -d -o 10001 -g 10001 -m 700 /evidence /work
 
-ARG VERSION=0.2.0
+# Name a version only if the folder holds the archives of several.
+ARG VERSION=*
 ADD supervisor/target/docket-${VERSION}.tar.gz /opt/
 RUN ln -s /opt/docket-${VERSION}/bin/docket /usr/local/bin/docket
 

@@ -5,7 +5,6 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
-    image: docket:0.2.0
     command:
       - serve
       - --resume

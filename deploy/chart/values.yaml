@@ -1,8 +1,8 @@
 # job: `docket run` supervises one command. side-car: `docket serve` runs beside a service.
 mode: job
 
-# The image that deploy/Dockerfile builds. Only the side-car uses it.
-image: docket:0.2.0
+# The image that deploy/Dockerfile builds. Only the side-car uses it. Default: docket:APP_VERSION.
+image: ""
 
 agent:
   # For a job, an image built FROM Docket's. For a side-car, any.

@@ -20,7 +20,7 @@ spec:
       {{- include "docket.pod" . | nindent 6 }}
       initContainers:
         - name: gateway
-          image: {{ quote .Values.image }}
+          image: {{ .Values.image | default (print "docket:" .Chart.AppVersion) | quote }}
           restartPolicy: Always
           command: [tini, --, docket]
           args:

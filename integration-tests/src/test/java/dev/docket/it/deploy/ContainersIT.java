@@ -17,8 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -34,11 +32,7 @@ class ContainersIT extends SandboxTest {
 
   @BeforeEach
   void installAsTheImageDoes() throws IOException {
-    Matcher version =
-        Pattern.compile("ARG VERSION=(\\S+)")
-            .matcher(Files.readString(DEPLOY.resolve("Dockerfile")));
-    assertThat(version.find()).isTrue();
-    String name = "docket-" + version.group(1);
+    String name = "docket-" + System.getProperty("docket.version");
     box.start(Sandbox.words("tar", "xzf", Sandbox.JAR.resolveSibling(name + ".tar.gz"), "-C", temp))
         .finish()
         .expect(0);
@@ -118,6 +112,8 @@ class ContainersIT extends SandboxTest {
             .get("spec");
     assertThat(pod.get("securityContext").get("runAsNonRoot").isTrue()).isTrue();
     Json gateway = pod.get("initContainers").items().get(0);
+    assertThat(gateway.get("image").text())
+        .isEqualTo("docket:" + System.getProperty("docket.version"));
     try (Running container = start(words(gateway.get("command")), words(gateway.get("args")))) {
       Await.until(
           "the gateway",
