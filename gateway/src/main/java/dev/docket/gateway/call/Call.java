@@ -1,28 +1,21 @@
 package dev.docket.gateway.call;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.docket.gateway.admission.Applicant;
 import dev.docket.gateway.admission.Breaker;
 import dev.docket.gateway.admission.Budget;
-import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.admission.Spend;
-import dev.docket.gateway.dialect.Answer;
 import dev.docket.gateway.dialect.ChatCompletions;
 import dev.docket.gateway.dialect.Dialect;
 import dev.docket.gateway.dialect.Reading;
 import dev.docket.gateway.dialect.RequestBody;
-import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Disclosure;
 import dev.docket.ledger.event.ModelError;
 import dev.docket.ledger.event.ModelRequest;
-import dev.docket.ledger.event.ModelResponse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.Bill;
 import dev.docket.ledger.price.ModelPrices;
-import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Service;
 import dev.docket.ledger.price.Usage;
 import java.time.Instant;
@@ -90,8 +83,7 @@ public final class Call implements Applicant {
 
   private record Waiting() implements State {}
 
-  private record Forwarded(long id, Instant at, long startNanos, boolean streaming)
-      implements State {
+  record Forwarded(long id, Instant at, long startNanos, boolean streaming) implements State {
     long millis() {
       return (System.nanoTime() - startNanos) / 1_000_000;
     }
@@ -265,118 +257,13 @@ public final class Call implements Applicant {
     if (backgroundKey != null) {
       run.background.remove(backgroundKey);
     }
-    String served = reading.model() == null ? model : run.name(reading.model());
-    reading
-        .unpriced()
-        .forEach(
-            tool ->
-                run.journal.append(
-                    new Disclosure(
-                        "unpriced-tool",
-                        "A call used the hosted tool "
-                            + tool
-                            + ", which may be billed by time. That fee is not in the totals.")));
-    if (!run.pricing.of(request.route(), model, served).pricesTier(reading.service().tier())) {
-      run.journal.append(
-          new Disclosure(
-              "unpriced-tier",
-              "The table has no price for "
-                  + served
-                  + " on the tier "
-                  + run.name(reading.service().tier())
-                  + ", so a higher one was used."));
-    }
     Usage usage =
         reading.doubt() == null
             ? reading.usage()
             : bounds.estimate(reading.usage(), reading.textChars());
-    Pricing.Priced priced = price(call, reading, served, usage);
-    Spend cost = new Spend(priced.cost(), usage.tokens());
-    JsonObject extras =
-        Json.object()
-            .put("call", call.id())
-            .put("latency_ms", call.millis())
-            .put("response_bytes", delivery.bytes())
-            .putIfPresent(
-                "service_tier",
-                reading.service().tier() == null ? null : run.name(reading.service().tier()))
-            .put("status", Json.ofNullable(delivery.status()))
-            .put("streaming", call.streaming());
-    if (!reading.tools().isEmpty()) {
-      extras.put(
-          "tool_requests",
-          Json.array(
-              reading.tools(),
-              tool ->
-                  Json.object()
-                      .put("args_digest", tool.argumentsSha256())
-                      .put("name", run.name(tool.name()))));
-    }
-    ModelResponse.Guess guess =
-        reading.doubt() == null ? null : new ModelResponse.Guess(reading.doubt(), hold.usd());
-    // An answer to a lowered limit is not the answer to the agent's own request.
-    Keeper keeper = guess == null && limit == bounds.limit() ? delivery.keeper() : null;
-    if (keeper != null) {
-      extras.put("cache", Json.object().put("key", keeper.key()).put("stored", true));
-    }
-    Journal.Position position =
-        run.journal.append(
-            new ModelResponse(
-                request.route().name(),
-                served,
-                priced.bill(),
-                priced.cost(),
-                run.admission.spent().usd().plus(priced.cost()),
-                guess,
-                extras));
-    if (keeper != null) {
-      keeper.store().accept(hit(position, served, priced.bill(), call.streaming()));
-    }
-    Caps caps = run.admission.caps();
-    if ((caps.limitUsd() && cost.usd().exceeds(hold.usd()))
-        || (caps.maxTokens() != null && cost.tokens() > hold.tokens())) {
-      run.overran(model, cost);
-    }
-    settle(cost);
-  }
-
-  private JsonObject hit(Journal.Position origin, String served, Bill bill, boolean streaming) {
-    JsonObject hit =
-        Json.object()
-            .put("avoided_cost_usd", run.pricing.costAgain(bill).spelled())
-            .put("model", served)
-            .put("origin", Json.object().put("hash", origin.hash()).put("seq", origin.seq()))
-            .put("provider", request.route().name())
-            .put("requested_model", model)
-            .put("streaming", streaming)
-            .put("usage", bill.usage().toJson())
-            .put("usage_source", "reported");
-    bill.describe(hit);
-    return hit;
-  }
-
-  private Pricing.Priced price(Forwarded call, Reading reading, String served, Usage usage) {
-    List<Bill.Part> parts = new ArrayList<>();
-    Money cost = Money.ZERO;
-    Usage rest = usage;
-    for (Answer.Share share : reading.shares()) {
-      String other = run.name(share.model());
-      Pricing.Priced part =
-          run.pricing.price(
-              run.pricing.of(request.route(), model, other),
-              call.at(),
-              reading.service(),
-              share.usage());
-      parts.add(new Bill.Part(other, share.usage(), part.bill().tariff()));
-      cost = cost.plus(part.cost());
-      rest = rest.minus(share.usage());
-    }
-    Pricing.Priced own =
-        run.pricing.price(
-            run.pricing.of(request.route(), model, served), call.at(), reading.service(), rest);
-    return new Pricing.Priced(
-        new Bill(usage, own.bill().tariff(), parts, reading.stated()),
-        requireNonNullElse(reading.stated(), cost.plus(own.cost())));
+    settle(
+        new Billing(run, request, model, call, hold)
+            .record(reading, usage, delivery, limit == bounds.limit()));
   }
 
   /** Ends a call that the provider did not bill. */

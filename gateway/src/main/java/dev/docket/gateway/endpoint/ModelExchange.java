@@ -179,16 +179,7 @@ final class ModelExchange implements Call.Carrier {
   }
 
   private Reply reply(Refusal refusal) {
-    // opencode retries when a message holds a number such as 500 or 429, which an amount may.
-    boolean opencode = exchange.request().headers().get("user-agent", "").contains("opencode");
-    Refusal told =
-        opencode && refusal.cap() != null
-            ? Refusal.lasting(
-                refusal.status(), refusal.code(), "the cap " + refusal.code() + " is spent")
-            : refusal;
-    Reply reply = Reply.refusal(endpoint.route().provider().errors(), told);
-    // Codex retries every refusal but a 400.
-    boolean codex = exchange.request().headers().get("originator", "").startsWith("codex");
-    return codex && refusal.retryAfterSeconds() == null ? reply.withStatus(400) : reply;
+    return ClientQuirks.refusal(
+        exchange.request().headers(), endpoint.route().provider().errors(), refusal);
   }
 }
