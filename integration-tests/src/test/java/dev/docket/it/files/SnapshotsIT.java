@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
@@ -142,9 +143,15 @@ class SnapshotsIT extends FilesTest {
     run("rm a b", "--snapshot").expect(0);
     String evidence = box.everythingStored();
     List<Path> all = blobs();
+    Path fresh = box.write("../home/.docket/index/" + "a".repeat(64), "");
+    Path stale = box.write("../home/.docket/index/" + "b".repeat(64), "");
+    Files.setLastModifiedTime(stale, FileTime.fromMillis(1000));
     assertThat(box.docket("gc", "--json").expect(0).json().get("expired").items()).hasSize(1);
     assertThat(blobs()).isEqualTo(all);
+    assertThat(stale).exists();
     box.docket("gc", "--older-than", "7d", "--apply").expect(0);
+    assertThat(stale).doesNotExist();
+    assertThat(fresh).exists();
     assertThat(blobs().stream().map(Sandbox::read))
         .contains("shared\n", "second\n")
         .doesNotContain("first\n");

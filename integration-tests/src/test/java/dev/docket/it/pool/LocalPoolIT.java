@@ -176,9 +176,32 @@ class LocalPoolIT extends PoolContract {
   }
 
   @Test
+  void aRunThatMakesNoCallsReturnsItsLease() throws IOException {
+    policy("10", "");
+    start(1);
+    assertThat(runs.get(0).post(LiveRun.CHAT, BODY).statusCode()).isEqualTo(200);
+
+    assertThat(Sandbox.read(box.home.resolve(".docket/pools/" + name + ".json")))
+        .doesNotContain("\"leases\":{}");
+    Await.until(
+        "the lease to be returned",
+        () -> {
+          Await.pause(3000);
+          return pool().get("leases").items().isEmpty();
+        });
+    assertThat(usd(pool(), "left_usd")).isEqualTo(Money.of("9.9945"));
+    assertThat(runs.get(0).post(LiveRun.CHAT, BODY).statusCode()).isEqualTo(200);
+    runs.get(0).finish().expect(0);
+    assertThat(usd(pool(), "spent_usd")).isEqualTo(CALL.plus(CALL));
+  }
+
+  @Test
   void badInputNamesItsCause() throws IOException {
+    box.docket("pool", "team", "--max-usd=1", "--period=day").expect(0);
+    assertThat(box.docket("pool", "taem").expect(43).err()).contains("did you mean team?");
     assertThat(box.docket("run", "--pool=typo", "--", "true").expect(43).err())
-        .contains("there is no pool typo");
+        .contains("there is no pool typo")
+        .doesNotContain("did you mean");
     assertThat(box.docket("run", "--pool=../x", "--", "true").expect(2).err())
         .contains("must be a name");
     box.write("nameless.toml", "[pool]\nmax_usd = 1\n");

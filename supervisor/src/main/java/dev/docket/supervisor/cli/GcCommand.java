@@ -1,23 +1,21 @@
 package dev.docket.supervisor.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
+import dev.docket.supervisor.policy.Durations;
 import dev.docket.supervisor.report.Lines;
 import dev.docket.supervisor.run.ExitCode;
+import dev.docket.supervisor.workspace.scan.Index;
 import dev.docket.supervisor.workspace.store.Store;
 import dev.docket.supervisor.workspace.store.Sweep;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
+import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,16 +29,12 @@ import picocli.CommandLine.Spec;
         "%nWithout --apply it only shows them. Ledgers and receipts are never"
             + " removed.%n%nExample:%n  docket gc --older-than 7d --apply")
 final class GcCommand implements Callable<Integer> {
-  private static final Pattern AGE = Pattern.compile("(\\d{1,6}) ?([smhdw])|0");
-  private static final Map<String, Long> SECONDS =
-      Map.of("s", 1L, "m", 60L, "h", 3600L, "d", 86_400L, "w", 604_800L);
-
   @Spec private @Nullable CommandSpec command;
 
   @Option(
       names = "--older-than",
       paramLabel = "AGE",
-      description = "A whole number with s, m, h, d or w. Default: 30d")
+      description = "A number with s, m, h, d or w. Default: 30d")
   private String olderThan = "30d";
 
   @Option(names = "--apply", description = "Remove them.")
@@ -55,11 +49,10 @@ final class GcCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Duration age = Flags.parse(command, "--older-than", this::age);
-    Store store =
-        storeRoot == null
-            ? Store.of(DocketDirectory.ofUser(System.getenv()))
-            : new Store(storeRoot);
+    DocketDirectory user = DocketDirectory.ofUser(System.getenv());
+    Store store = storeRoot == null ? Store.of(user) : new Store(storeRoot);
     Sweep sweep = Sweep.of(store, age, apply);
+    int readings = Index.sweep(user, age, apply);
     if (json) {
       Console.json(
           Json.object()
@@ -68,6 +61,7 @@ final class GcCommand implements Callable<Integer> {
               .put("kept", sweep.kept())
               .put("blobs", sweep.blobs())
               .put("bytes", sweep.bytes())
+              .put("cached_readings", readings)
               .put(
                   "expired",
                   Json.array(
@@ -89,6 +83,11 @@ final class GcCommand implements Callable<Integer> {
           old.kind().equals("restore") ? "what a restore kept of" : "snapshot of",
           old.root());
     }
+    if (readings > 0) {
+      lines.format(
+          "  %s %s",
+          apply ? "removed" : "would remove", Printable.count(readings, "cached tree reading"));
+    }
     lines.format(
         "  %s %s in %s; %,d kept",
         apply ? "freed" : "would free",
@@ -101,14 +100,12 @@ final class GcCommand implements Callable<Integer> {
   }
 
   private Duration age() {
-    Matcher age = AGE.matcher(olderThan.strip());
-    if (!age.matches()) {
+    String text = olderThan.strip().toLowerCase(Locale.ROOT);
+    Duration age = text.equals("0") ? Duration.ZERO : Durations.parse(text);
+    if (age == null) {
       throw new BadInputException(
-          "must be a whole number with s, m, h, d or w, such as 30d, not " + olderThan);
+          "must be a number with s, m, h, d or w, such as 30d, not " + olderThan);
     }
-    return age.group(1) == null
-        ? Duration.ZERO
-        : Duration.ofSeconds(
-            Long.parseLong(age.group(1)) * requireNonNull(SECONDS.get(age.group(2))));
+    return age;
   }
 }

@@ -1,23 +1,14 @@
 package dev.docket.supervisor.policy;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.docket.ledger.json.Json;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The time between rotations, as users write it. */
 public final class Interval {
   private static final String OFF = "off";
-  private static final Pattern FORM = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,6})?) ?(ms|[smhdw])");
-  private static final Map<String, Long> MILLIS =
-      Map.of(
-          "ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L, "w", 604_800_000L);
-  private static final long LEAST_MILLIS = 100;
+  private static final Duration LEAST = Duration.ofMillis(100);
 
   static final Kind<String> KIND =
       new Kind<>(
@@ -37,12 +28,7 @@ public final class Interval {
 
   /** The time that a setting names; null if it names none. */
   public static @Nullable Duration of(String text) {
-    Matcher form = FORM.matcher(text);
-    if (!form.matches()) {
-      return null;
-    }
-    long millis =
-        Math.round(Double.parseDouble(form.group(1)) * requireNonNull(MILLIS.get(form.group(2))));
-    return millis < LEAST_MILLIS ? null : Duration.ofMillis(millis);
+    Duration time = Durations.parse(text);
+    return time == null || time.compareTo(LEAST) < 0 ? null : time;
   }
 }

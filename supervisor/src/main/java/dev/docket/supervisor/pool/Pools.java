@@ -10,6 +10,7 @@ import dev.docket.ledger.price.Money;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Secrets;
+import dev.docket.ledger.text.Spelling;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The pools of one store. Each operation is one atomic change, and can be repeated safely. */
 public final class Pools implements AutoCloseable {
   static final String LOCAL = "local";
+  private static final int MOST_SLIPS = 2;
 
   private final PoolStore store;
   private final String address;
@@ -172,19 +174,36 @@ public final class Pools implements AutoCloseable {
             String changed = PoolDocument.write(pool);
             return changed.equals(stored) ? null : changed;
           });
+    } catch (NoSuchPool e) {
+      String similar = similar(terms.name());
+      throw new BadInputException(
+          String.format(
+              "there is no pool %s in %s%s give both max_usd and period under [pool], or create it"
+                  + " with `docket pool %s --max-usd AMOUNT --period day|week|month`",
+              terms.name(),
+              description,
+              similar.isEmpty() ? ";" : similar + " If not,",
+              terms.name()));
     } catch (IOException e) {
       throw unusable(e);
     }
     return requireNonNull(result.get());
   }
 
-  private Pool create(PoolTerms terms, Instant now) {
+  /** A clause with the name of a pool that is spelled nearly so, if there is one. */
+  private String similar(String name) throws IOException {
+    return Spelling.suggest(
+        name,
+        names().stream().filter(other -> Spelling.distance(name, other) <= MOST_SLIPS).toList());
+  }
+
+  private static final class NoSuchPool extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  private static Pool create(PoolTerms terms, Instant now) {
     if (terms.max() == null || terms.period() == null) {
-      throw new BadInputException(
-          String.format(
-              "there is no pool %s in %s; give both max_usd and period under [pool], or create it"
-                  + " with `docket pool %s --max-usd AMOUNT --period day|week|month`",
-              terms.name(), description, terms.name()));
+      throw new NoSuchPool();
     }
     return new Pool(terms.name(), terms.max(), terms.period(), now);
   }

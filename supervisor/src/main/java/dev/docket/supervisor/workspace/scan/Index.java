@@ -13,6 +13,8 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,22 @@ public final class Index {
 
   public Index(DocketDirectory user, Path root) {
     this.file = user.root().resolve(FOLDER).resolve(Sha256.hex(Names.spell(root).getBytes(UTF_8)));
+  }
+
+  /** Counts the readings that are older than an age, and removes them if asked to. */
+  public static int sweep(DocketDirectory user, Duration age, boolean apply) throws IOException {
+    long before = Instant.now().minus(age).toEpochMilli();
+    List<Path> stale =
+        DocketDirectory.list(user.root().resolve(FOLDER), "").stream()
+            .filter(file -> file.getFileName().toString().matches("[0-9a-f]{64}"))
+            .filter(file -> file.toFile().lastModified() <= before)
+            .toList();
+    if (apply) {
+      for (Path file : stale) {
+        Files.deleteIfExists(file);
+      }
+    }
+    return stale.size();
   }
 
   /** The reading; an empty one if it is missing or damaged. */
