@@ -11,6 +11,9 @@ import dev.docket.it.harness.Sandbox;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.Sha256;
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -34,6 +37,26 @@ class WatchingIT extends FilesTest {
         .isEqualTo(Sha256.hex("A\n".getBytes(UTF_8)));
     assertThat(result.err()).contains("5 changed during the run: 1 added, 3 modified, 1 removed");
     assertThat(box.verifiedReceipt().get("files").get("changed").longOr(0)).isEqualTo(5);
+  }
+
+  @Test
+  void pipesAndSocketsAreNotedAndNeverOpened() throws IOException {
+    shell("mkfifo kept gone; echo text > turned; mkdir ../out");
+    try (ServerSocketChannel inTree = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        ServerSocketChannel outside = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      inTree
+          .bind(UnixDomainSocketAddress.of(box.work.resolve("old.sock")))
+          .configureBlocking(false);
+      outside.bind(UnixDomainSocketAddress.of(temp.resolve("out/new.sock")));
+      run("rm gone turned; mkfifo made turned; mv ../out/new.sock .", "--snapshot").expect(0);
+      assertThat(changes())
+          .containsExactly("removed gone", "added made", "added new.sock", "modified turned");
+      assertThat(inTree.accept()).isNull();
+    }
+    assertThat(box.verifiedReceipt().get("ops").get("snapshot").get("not_covered").toString())
+        .contains("old.sock", "kept", "it is a pipe, socket or device");
+    box.docket("restore", "--apply", box.directory().latestReceipt(), "turned").expect(0);
+    assertThat(box.work.resolve("turned")).isRegularFile().hasContent("text");
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.docket.it.harness.LiveRun;
 import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Sandbox;
 import dev.docket.it.harness.StubServer;
+import dev.docket.it.mcp.Mcp;
 import dev.docket.ledger.chain.PrivateFiles;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -91,6 +92,26 @@ class HeldKeysIT {
     }
     assertThat(Sandbox.disclosed(box.verifiedReceipt())).contains("key-withheld");
     assertThat(box.everythingStored()).doesNotContain(KEY);
+  }
+
+  @Test
+  void aPolicysMcpServerInheritsStandIns() throws IOException {
+    box.environment.put("COPY", "Bearer " + KEY);
+    box.write("answer.json", LiveRun.json("{'jsonrpc':'2.0','id':1,'result':{}}\n"));
+    Path policy =
+        box.write(
+            "p.toml",
+            Mcp.local(
+                "s",
+                List.of(
+                    "sh", "-c", "env > server-env; read -r request; cat answer.json; exec cat")));
+    try (LiveRun run = live("-p", policy)) {
+      assertThat(run.post("mcp/s", Mcp.request(1, "initialize", "{}")).body()).contains("result");
+      assertThat(Sandbox.read(box.work.resolve("server-env")))
+          .contains("OPENAI_API_KEY=" + standIn("OPENAI_API_KEY"), "COPY=" + standIn("COPY"))
+          .doesNotContain(KEY);
+      run.finish().expect(0);
+    }
   }
 
   @Test

@@ -109,6 +109,38 @@ class IsolationIT {
   }
 
   @Test
+  void theLauncherIsReadOnly() throws IOException {
+    Path installed = Files.createDirectory(user.jar.resolveSibling("installed"));
+    box.start(
+            Sandbox.words(
+                "tar",
+                "xzf",
+                Sandbox.JAR.resolveSibling(
+                    "docket-" + System.getProperty("docket.version") + ".tar.gz"),
+                "--strip-components=1",
+                "-C",
+                installed))
+        .finish()
+        .expect(0);
+    String script =
+        """
+        cd ../installed
+        for file in bin/docket lib/launch.sh lib/docket.jar README.md; do
+          test -f $file || echo missing $file
+          (echo '#' >> $file) 2> /dev/null && echo wrote $file
+        done
+        mv bin moved && echo moved
+        exit 0
+        """;
+    Result run =
+        box.start(
+                user.command(
+                    installed.resolve("bin/docket"), "run", "--isolate", "--", "sh", "-c", script))
+            .finish();
+    assertThat(run.expect(0).out().lines()).containsExactly("wrote README.md");
+  }
+
+  @Test
   void keysEvidenceAndProtectedFilesAreOutOfReach() throws IOException {
     box.docket("keygen", "signing.key").expect(0);
     box.write("../home/.docket/kept", "private");
