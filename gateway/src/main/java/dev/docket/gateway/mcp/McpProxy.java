@@ -76,13 +76,18 @@ public final class McpProxy implements Endpoint {
       }
       closers.add(inspector::close);
     }
+    WarmUp warmUp = new WarmUp(services.journal(), settings.user());
+    if (!servers.isEmpty()) {
+      warmUp.start(false);
+    }
     this.wrappers =
         new Wrappers(
             run,
             services.commits(),
             settings.processes(),
             new BudgetStatement(admission, run, settings.rules(), settings.deadline()),
-            settings.policy());
+            settings.policy(),
+            () -> warmUp.start(true));
     closers.add(wrappers::close);
   }
 

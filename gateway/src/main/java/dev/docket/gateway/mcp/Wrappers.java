@@ -50,6 +50,7 @@ public final class Wrappers implements Endpoint {
   private final ServerProcesses processes;
   private final BudgetStatement budget;
   private final Json policy;
+  private final Runnable onOpen;
   private final Map<String, Wrapper> wrappers = new HashMap<>();
 
   private record Wrapper(Inspector inspector, Leg leg) {}
@@ -59,7 +60,9 @@ public final class Wrappers implements Endpoint {
       Commits commits,
       ServerProcesses processes,
       BudgetStatement budget,
-      Json policy) {
+      Json policy,
+      Runnable onOpen) {
+    this.onOpen = onOpen;
     this.policy = policy;
     this.run = run;
     this.commits = commits;
@@ -118,6 +121,7 @@ public final class Wrappers implements Endpoint {
         });
     lifeline.send(Wire.streamHead());
     lifeline.flush();
+    onOpen.run();
   }
 
   private static byte[] orders(Wrapper wrapper, String action, byte[] body) {

@@ -145,7 +145,9 @@ class HttpProxyIT {
       assertThat(json(sameId.get(i).join()).get("id")).isEqualTo(Json.of(1));
     }
     List<ProcessHandle> started = run.supervisor.process().descendants().toList();
-    assertThat(run.finish().expect(0).err()).contains("9 calls (9 gateway), 2 refused");
+    assertThat(run.finish().expect(0).err())
+        .contains("9 calls (9 gateway), 2 refused")
+        .doesNotContain("No model call");
     assertThat(started).noneMatch(ProcessHandle::isAlive);
     assertThat(Sandbox.read(received)).doesNotContain("delete_all", run.url.getPath());
     if (server.equals("remote")) {
@@ -278,6 +280,48 @@ class HttpProxyIT {
     }
   }
 
+  private List<ProcessHandle> localServers() {
+    return run.supervisor
+        .process()
+        .children()
+        .filter(child -> child.info().command().orElse("").endsWith("node"))
+        .toList();
+  }
+
+  private Socket listen(String session) throws IOException {
+    Socket stream = new Socket(InetAddress.getLoopbackAddress(), run.url.getPort());
+    stream
+        .getOutputStream()
+        .write(
+            ("GET "
+                    + run.url.getPath()
+                    + "mcp/local HTTP/1.1\r\nhost: localhost\r\n"
+                    + SESSION
+                    + ": "
+                    + session
+                    + "\r\n\r\n")
+                .getBytes(UTF_8));
+    LiveRun.readUntil(stream, "text/event-stream");
+    return stream;
+  }
+
+  @Test
+  void aSessionExpiresOnceItsClientHasClosedItsStream() throws IOException {
+    String listening = initialize("local");
+    String silent = initialize("local");
+    try (Socket kept = listen(listening)) {
+      String left = initialize("local");
+      assertThat(localServers()).hasSize(3);
+      listen(left).close();
+      Await.until("one server to end", () -> localServers().size() < 3);
+      assertThat(post("local", left, call(1, "echo", "{}")).statusCode()).isEqualTo(404);
+      for (String session : List.of(listening, silent)) {
+        assertThat(post("local", session, call(1, "echo", "{}")).body()).contains("Echo");
+      }
+      kept.shutdownOutput();
+    }
+  }
+
   @Test
   void serversThatCannotBeUsedSayWhy() {
     HttpResponse<String> moved = run.post("mcp/moved", Mcp.INITIALIZE);
@@ -288,13 +332,7 @@ class HttpProxyIT {
     assertThat(run.post("mcp/nobody", Mcp.INITIALIZE).body()).contains("no such server", "remote");
 
     String session = initialize("local");
-    ProcessHandle server =
-        run.supervisor
-            .process()
-            .children()
-            .filter(child -> child.info().command().orElse("").endsWith("node"))
-            .findFirst()
-            .orElseThrow();
+    ProcessHandle server = localServers().get(0);
     assertThat(
             run.send(run.request("mcp/local", "").DELETE().header(SESSION, session))
                 .join()

@@ -52,6 +52,13 @@ public final class Mcp {
         + "\n";
   }
 
+  /** A server's entry in a client's configuration. */
+  public static Json entry(List<String> command) {
+    return Json.object()
+        .put("command", command.get(0))
+        .put("args", Json.strings(command.subList(1, command.size())));
+  }
+
   public static String remote(String name, String url) {
     return "[mcp.servers." + name + "]\nurl = \"" + url + "\"\n";
   }

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -95,6 +96,35 @@ class OwnServerIT {
             .isEqualTo(-32601);
         assertThat(client.leave().expect(0).err()).isEmpty();
       }
+    }
+  }
+
+  @Test
+  void itFindsTheRunThatItsClientsWrappersShare(@TempDir Path root) throws IOException {
+    Sandbox box = new Sandbox(root);
+    try (StdioClient own = new StdioClient(box, Sandbox.command("mcp-server"));
+        StdioClient wrapped = StdioClient.wrapped(box, "--max-tool-calls", 9)) {
+      own.ask(Mcp.INITIALIZE);
+      assertThat(Mcp.text(own.ask(call(1, "get_budget", "{}")))).contains("not inside a run");
+      wrapped.ask(call(1, "echo", "{}"));
+      assertThat(
+              own.ask(call(2, "get_budget", "{}"))
+                  .get("result")
+                  .get("structuredContent")
+                  .get("remaining_tool_calls")
+                  .longOr(0))
+          .isEqualTo(8);
+      own.ask(call(3, "add_note", "{'message':'shared'}"));
+      assertThat(box.events("note")).anyMatch(note -> note.get("message").is("shared"));
+
+      try (StdioClient other = StdioClient.wrapped(box)) {
+        other.ask(call(1, "echo", "{}"));
+        assertThat(Mcp.text(own.ask(call(4, "get_budget", "{}")))).contains("are in 2 runs");
+        other.leave().expect(0);
+      }
+      assertThat(wrapped.leave().expect(0).err())
+          .contains("the receipt goes to " + box.directory().receipts());
+      assertThat(Mcp.text(own.ask(call(5, "get_budget", "{}")))).contains("not inside a run");
     }
   }
 

@@ -42,15 +42,15 @@ class RealClientsIT {
     Json receipt = box.verifiedReceipt();
     assertThat(receipt.get("totals").get("calls").longOr(0)).isEqualTo(1);
     assertThat(receipt.get("tools").get("by_provenance").toString())
-        .isEqualTo("{\"gateway\":12,\"wrapper\":7}");
+        .isEqualTo("{\"gateway\":21,\"wrapper\":10}");
     assertThat(receipt.get("tools").get("denied").longOr(0)).isEqualTo(4);
     assertThat(Mcp.column(box.events("tool.call"), "server"))
         .contains("everything", "files", "http", "sse", "local");
     assertThat(Mcp.column(box.events("tool.result"), "outcome"))
-        .hasSize(19)
+        .hasSize(31)
         .containsOnly("result", "tool_error");
     assertThat(Mcp.column(box.events("x-docket.mcp-result"), "method"))
-        .hasSize(12)
+        .hasSize(20)
         .containsOnly("sampling/createMessage", "elicitation/create", "resources/read");
     assertThat(box.home.resolve(".docket/runs")).doesNotExist();
   }

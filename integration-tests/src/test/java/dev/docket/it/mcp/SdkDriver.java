@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.it.harness.Await;
 import dev.docket.it.harness.LiveRun;
+import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Running;
 import dev.docket.it.harness.Sandbox;
 import dev.docket.ledger.json.Json;
@@ -97,8 +98,14 @@ final class SdkDriver {
                       .put(
                           "mcpServers",
                           Json.object()
-                              .put("everything", entry(everything))
-                              .put("files", entry(files)))));
+                              .put("everything", Mcp.entry(everything))
+                              .put("files", Mcp.entry(files)))));
+      converse(
+          box,
+          Mcp.entry(everything),
+          remote("streamable-http", gateway + "mcp/http"),
+          remote("streamable-http", gateway + "mcp/local"),
+          remote("sse", gateway + "mcp/sse"));
       List<String> echo = List.of("--tool-name", "echo", "--tool-arg", "message=hi");
       assertThat(inspect(box, "--config", config, "--server", "everything", echo))
           .contains("Echo: hi");
@@ -145,10 +152,34 @@ final class SdkDriver {
         Sandbox.command("mcp", "--name", name, "--", server));
   }
 
-  private static Json entry(List<String> command) {
-    return Json.object()
-        .put("command", command.get(0))
-        .put("args", Json.strings(command.subList(1, command.size())));
+  /** Has the Inspector's own client answer a server's questions, and follow its progress. */
+  private static void converse(Sandbox box, Json... servers) throws IOException {
+    Json heard =
+        box.start(
+                Sandbox.words(
+                    Mcp.node(),
+                    Needs.ROOT.resolve("integration-tests/src/test/resources/mcp/inspector.mjs"),
+                    Needs.tool("mcp/node_modules/@modelcontextprotocol/inspector"),
+                    JsonText.compact(new Json.Array(List.of(servers)))))
+            .finish()
+            .expect(0)
+            .json();
+    assertThat(heard.items())
+        .hasSameSizeAs(servers)
+        .allSatisfy(
+            server -> {
+              assertThat(server.get("sampled").text()).contains("inspector's words");
+              assertThat(server.get("elicited").text()).contains("inspector's name");
+              assertThat(server.get("progress").items())
+                  .extracting(step -> step.longOr(0))
+                  .startsWith(1L)
+                  .isSorted()
+                  .doesNotHaveDuplicates();
+            });
+  }
+
+  private static Json remote(String type, String url) {
+    return Json.object().put("type", type).put("url", url);
   }
 
   private static String inspect(Sandbox box, Object... arguments) throws IOException {

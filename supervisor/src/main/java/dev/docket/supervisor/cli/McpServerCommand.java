@@ -4,7 +4,6 @@ import dev.docket.javaagent.join.LiveRuns;
 import dev.docket.javaagent.join.Ticket;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.mcpserver.DocketServer;
-import dev.docket.mcpserver.LiveRun;
 import dev.docket.mcpserver.Records;
 import dev.docket.supervisor.mcp.JoinedRun;
 import dev.docket.supervisor.run.ExitCode;
@@ -35,10 +34,7 @@ final class McpServerCommand implements Callable<Integer> {
     if (ofRun != null) {
       directories.add(new DocketDirectory(Path.of(ofRun)));
     }
-    new DocketServer(
-            Version.CURRENT,
-            new Records(directories),
-            ticket == null ? LiveRun.NONE : new JoinedRun(ticket))
+    new DocketServer(Version.CURRENT, new Records(directories), new JoinedRun(ticket))
         .serve(System.in, new FileOutputStream(FileDescriptor.out));
     return ExitCode.OK;
   }

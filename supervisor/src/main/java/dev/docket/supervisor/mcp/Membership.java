@@ -1,9 +1,12 @@
 package dev.docket.supervisor.mcp;
 
+import dev.docket.gateway.mcp.GatewayLink;
 import dev.docket.javaagent.join.SharedSideCar;
 import dev.docket.javaagent.join.Ticket;
+import dev.docket.ledger.receipt.DocketDirectory;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -67,9 +70,21 @@ public final class Membership implements Closeable {
             sideCar != null ? sideCar : SharedSideCar.join(client, flags, List.of(program), notes);
         ticket = sideCar.ticket();
       }
-      joined = new Links(new GatewayLink(ticket), new GatewayLink(ticket), new GatewayLink(ticket));
+      joined =
+          new Links(
+              new GatewayLink(ticket.url()),
+              new GatewayLink(ticket.url()),
+              new GatewayLink(ticket.url()));
       joined.lifeline().post(route, greeting);
       links = joined;
+      if (enclosing == null) {
+        notes.accept(
+            "docket: the receipt goes to "
+                + new DocketDirectory(
+                        Path.of(ticket.variables().getOrDefault("DOCKET_DOCKET_DIR", "")))
+                    .receipts()
+                + " when this client's last wrapped server ends");
+      }
     }
     return joined;
   }

@@ -1,5 +1,6 @@
 package dev.docket.gateway.mcp.rpc;
 
+import dev.docket.ledger.json.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class LineReader {
   public static List<byte[]> split(byte[] lines) {
     List<byte[]> each = new ArrayList<>(1);
     for (int start = 0, end; start < lines.length; start = end + 1) {
-      end = Bytes.find(lines, start, '\n', '\n');
+      end = Bytes.indexOf(lines, '\n', start, lines.length);
       each.add(Arrays.copyOfRange(lines, start, end));
     }
     return each;
@@ -82,16 +83,16 @@ public final class LineReader {
 
   /** Python and Java end a line at a lone carriage return too, and so would read other messages. */
   public static boolean hasInnerBreak(byte[] line) {
-    return Bytes.find(line, 0, '\r', '\r') < line.length - 1;
+    return Bytes.indexOf(line, '\r', 0, line.length) < line.length - 1;
   }
 
   /** Valid JSON as one line with its line feed. Its own line breaks can only be white space. */
   public static byte[] asLine(byte[] json) {
     byte[] line = Arrays.copyOf(json, json.length + 1);
-    for (int at = Bytes.find(json, 0, '\n', '\r');
-        at < json.length;
-        at = Bytes.find(json, at + 1, '\n', '\r')) {
-      line[at] = ' ';
+    for (char lineBreak : new char[] {'\n', '\r'}) {
+      for (int at = 0; (at = Bytes.indexOf(line, lineBreak, at, json.length)) < json.length; ) {
+        line[at] = ' ';
+      }
     }
     line[json.length] = '\n';
     return line;

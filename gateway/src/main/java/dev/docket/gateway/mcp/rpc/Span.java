@@ -3,6 +3,7 @@ package dev.docket.gateway.mcp.rpc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.ledger.json.Bytes;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.json.Sha256;
@@ -45,8 +46,8 @@ public final class Span {
   private static final JsonFactory STRICT =
       LENIENT.rebuild().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
-  /** The envelope and its params or result are always wanted; deeper levels are read on demand. */
-  private static final int EAGER_LEVELS = 2;
+  /** The envelope, its params and their arguments are wanted; deeper levels are read on demand. */
+  private static final int EAGER_LEVELS = 3;
 
   private final byte[] bytes;
   private final int start;
@@ -141,9 +142,9 @@ public final class Span {
   private static int endOfScalar(byte[] bytes, int start) {
     int at = start + 1;
     if (bytes[start] == '"') {
-      at = Bytes.find(bytes, at, '"', '\\');
-      while (at < bytes.length && bytes[at] != '"') {
-        at = Bytes.find(bytes, at + 2, '"', '\\');
+      at = Bytes.indexOf(bytes, '"', at, bytes.length);
+      while (at < bytes.length && isEscaped(bytes, at)) {
+        at = Bytes.indexOf(bytes, '"', at + 1, bytes.length);
       }
       return at + 1;
     }
@@ -155,6 +156,14 @@ public final class Span {
       at++;
     }
     return at;
+  }
+
+  private static boolean isEscaped(byte[] bytes, int inString) {
+    int backslashes = 0;
+    while (bytes[inString - backslashes - 1] == '\\') {
+      backslashes++;
+    }
+    return backslashes % 2 == 1;
   }
 
   private JsonParser parser() {

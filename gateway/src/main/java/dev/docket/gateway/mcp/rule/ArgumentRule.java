@@ -8,7 +8,9 @@ import dev.docket.ledger.text.Glob;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public record ArgumentRule(Glob tool, Glob argument, List<Glob> matches) {
   private static final int MOST_DEPTH = 64;
   private static final int LONGEST_PATH = 4096;
+
+  /** All from the first bracket on counts as wild, since only the glob knows where a class ends. */
+  private static final Pattern WILD = Pattern.compile("(?s)[*?]|\\[.*");
 
   /**
    * Reads one table of {@code tools.deny_arguments}.
@@ -85,9 +90,22 @@ public record ArgumentRule(Glob tool, Glob argument, List<Glob> matches) {
   }
 
   private boolean forbids(String value) {
-    return Glob.anyMatches(matches, value)
-        || ((value.length() <= LONGEST_PATH || value.startsWith("/"))
-            && Glob.anyMatches(matches, asPath(value)));
+    return fits(value)
+        || ((value.length() <= LONGEST_PATH || value.startsWith("/")) && fits(asPath(value)));
+  }
+
+  /** A glob walks a long text slowly, so the text is first searched for the glob's plain parts. */
+  private boolean fits(String value) {
+    if (value.length() <= LONGEST_PATH) {
+      return Glob.anyMatches(matches, value);
+    }
+    String lower = value.toLowerCase(Locale.ROOT);
+    for (Glob glob : matches) {
+      if (WILD.splitAsStream(glob.pattern()).allMatch(lower::contains) && glob.matches(value)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The value as a file server would resolve it, on any system and without touching the disk. */

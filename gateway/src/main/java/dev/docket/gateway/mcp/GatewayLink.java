@@ -1,10 +1,9 @@
-package dev.docket.supervisor.mcp;
+package dev.docket.gateway.mcp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.docket.gateway.provider.BaseUrl;
-import dev.docket.javaagent.join.Ticket;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -19,37 +18,37 @@ import java.net.Socket;
  * One connection to a run's gateway, for one thread. Each message of a wrapper waits for its
  * answer, and the JDK's clients would spend the whole latency budget on hand-overs between threads.
  */
-final class GatewayLink implements Closeable {
-  private static final int CONNECT_MILLIS = 10_000;
+public final class GatewayLink implements Closeable {
+
   private static final String LENGTH = "content-length: ";
 
   private final Socket socket = new Socket(java.net.Proxy.NO_PROXY);
   private final String base;
+  private final String headers;
   private final InputStream in;
   private final OutputStream out;
   private final byte[] line = new byte[1024];
 
-  GatewayLink(Ticket run) throws IOException {
-    BaseUrl url = BaseUrl.parse(run.url(), Ticket.URL_VARIABLE);
+  public GatewayLink(String gateway) throws IOException {
+    this(gateway, "");
+  }
+
+  /** Sends further headers, each with its line end, in every request. */
+  GatewayLink(String gateway, String headers) throws IOException {
+    BaseUrl url = BaseUrl.parse(gateway, "the run's URL");
+    this.headers = " HTTP/1.1\r\nhost: localhost\r\n" + headers + LENGTH;
     this.base = url.path() + "/";
     socket.setTcpNoDelay(true);
-    socket.connect(new InetSocketAddress(url.origin().host(), url.origin().port()), CONNECT_MILLIS);
+    // With a time limit here the JDK would make every later read three system calls.
+    socket.connect(new InetSocketAddress(url.origin().host(), url.origin().port()));
     this.in = new BufferedInputStream(socket.getInputStream());
     this.out = new BufferedOutputStream(socket.getOutputStream(), 64 << 10);
   }
 
   /** The body of the answer; empty if that is a stream. */
   @CanIgnoreReturnValue
-  byte[] post(String route, byte[] body) throws IOException {
-    out.write(
-        ("POST "
-                + base
-                + route
-                + " HTTP/1.1\r\nhost: localhost\r\n"
-                + LENGTH
-                + body.length
-                + "\r\n\r\n")
-            .getBytes(ISO_8859_1));
+  public byte[] post(String route, byte[] body) throws IOException {
+    out.write(("POST " + base + route + headers + body.length + "\r\n\r\n").getBytes(ISO_8859_1));
     out.write(body);
     out.flush();
     String status = line();
