@@ -239,10 +239,7 @@ public final class Gateway implements AutoCloseable {
   /** Admits no more calls, and waits up to the grace period for those in flight to be delivered. */
   public void drain(Duration grace) {
     loop.run(() -> admission().close(Refusal.lasting(503, "run_ended", "the run has ended")));
-    long deadline = System.nanoTime() + grace.toNanos();
-    while (loop.call(() -> admission().inFlight()) > 0 && System.nanoTime() < deadline) {
-      LockSupport.parkNanos(POLL.toNanos());
-    }
+    await(() -> admission().inFlight() == 0, grace);
     CompletableFuture<Boolean> delivered = new CompletableFuture<>();
     loop.run(() -> requireNonNull(services).commits().then(() -> delivered.complete(true)));
     delivered.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
@@ -250,8 +247,13 @@ public final class Gateway implements AutoCloseable {
 
   /** Waits to hear of wrappers that are known to have gone, so that their servers are stopped. */
   public void awaitWrappersGone(Duration patience) {
+    await(requireNonNull(tools).wrappers()::isEmpty, patience);
+  }
+
+  /** Waits until something holds on the gateway's thread, or patience ends. */
+  private void await(BooleanSupplier condition, Duration patience) {
     long deadline = System.nanoTime() + patience.toNanos();
-    while (!loop.call(requireNonNull(tools).wrappers()::isEmpty) && System.nanoTime() < deadline) {
+    while (!loop.call(condition::getAsBoolean) && System.nanoTime() < deadline) {
       LockSupport.parkNanos(POLL.toNanos());
     }
   }

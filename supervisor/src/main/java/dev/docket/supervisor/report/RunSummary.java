@@ -1,5 +1,6 @@
 package dev.docket.supervisor.report;
 
+import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.call.Calls;
 import dev.docket.ledger.event.Boundary;
 import dev.docket.ledger.event.ModelDenied;
@@ -184,9 +185,20 @@ public final class RunSummary {
     }
   }
 
+  /** A cap on model calls shows that the user expected some, whatever else the run did. */
+  private boolean isOnlyForTools() {
+    Json policy = receipt.get("policy").get("document");
+    return Stream.of("calls", "denied")
+            .anyMatch(count -> receipt.get("tools").get(count).isTruthy())
+        && !policy.get("pool").isTruthy()
+        && Stream.of(Caps.USD, Caps.TOKENS, Caps.CALLS)
+            .allMatch(cap -> policy.get("caps").get(cap).isNothing());
+  }
+
   private void caveats() {
     Json events = receipt.get("event_counts");
     if (!Series.of(receipt).isRotated()
+        && !isOnlyForTools()
         && Stream.of(ModelRequest.TYPE, ModelResponse.TYPE, ModelDenied.TYPE)
             .noneMatch(type -> events.get(type).isTruthy())) {
       lines.field(
