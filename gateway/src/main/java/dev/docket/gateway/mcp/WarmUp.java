@@ -2,6 +2,7 @@ package dev.docket.gateway.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.docket.gateway.admission.Admission;
 import dev.docket.gateway.admission.Caps;
 import dev.docket.gateway.admission.RunBudget;
@@ -36,10 +37,12 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class WarmUp {
   /** The JVM compiles a method at its 200th call, or several times later if it has a backlog. */
-  private static final int ROUNDS = 1200;
+  static final int ROUNDS = 1200;
 
-  private static final int LARGE_EVERY = 25;
+  private static final int LARGE_EVERY = 10;
   private static final Duration QUIET = Duration.ofMillis(100);
+  private static final List<String> TEXTS =
+      List.of("only some plain words ", "A \\\"quoted\\\" line.\\n", "a/path/to/a café.txt ");
   private static final String NAME = "warm-up";
   private static final String POLICY =
       "{\"tools\":{\"deny\":[\"rm*\"],\"deny_arguments\":[{\"matches\":[\"*/.ssh/*\"]}]}}";
@@ -61,13 +64,23 @@ final class WarmUp {
   synchronized void start(boolean wrapped) {
     if (!started) {
       started = true;
-      Thread thread = new Thread(() -> practise(wrapped), "docket-warm-up");
+      Thread thread = new Thread(() -> tryToPractise(wrapped), "docket-warm-up");
       thread.setDaemon(true);
       thread.start();
     }
   }
 
-  private void practise(boolean wrapped) {
+  private void tryToPractise(boolean wrapped) {
+    try {
+      practise(wrapped);
+    } catch (IOException | BadInputException e) {
+      // The run's first calls are slower, and nothing else is lost.
+    }
+  }
+
+  /** Makes the calls, and says how many went the whole way. */
+  @CanIgnoreReturnValue
+  long practise(boolean wrapped) throws IOException {
     awaitQuiet();
     try (Loop loop = new Loop()) {
       String token = Wire.randomId();
@@ -101,12 +114,11 @@ final class WarmUp {
       loop.run(() -> listener.open(router));
       try {
         call("http://127.0.0.1:" + listener.port() + "/" + token, wrapped);
+        return loop.call(oversight::calls);
       } finally {
         loop.run(local::close);
         loop.run(listener::close);
       }
-    } catch (IOException | BadInputException e) {
-      // The run's first calls are slower, and nothing else is lost.
     }
   }
 
@@ -117,9 +129,8 @@ final class WarmUp {
       lifeline.post(wrapper + "/open", "{}".getBytes(UTF_8));
       for (int round = 0; round < ROUNDS; round++) {
         awaitQuiet();
-        String words =
-            "Some \\\"words\\\" of a text.\\n".repeat(round % LARGE_EVERY == 0 ? 1000 : round % 2)
-                + "end";
+        // Compiled code is thrown away when it meets a kind of text that it has not seen.
+        String words = TEXTS.get(round % TEXTS.size()).repeat(round % LARGE_EVERY == 0 ? 1000 : 1);
         byte[] call =
             ("{\"jsonrpc\":\"2.0\",\"id\":"
                     + round
