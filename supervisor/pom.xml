@@ -73,6 +73,10 @@
           <include>THIRD-PARTY.md</include>
         </includes>
       </resource>
+      <resource>
+        <directory>src/main/bin/jvm</directory>
+        <targetPath>dev/docket/jvm</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -187,6 +191,12 @@
                     <exclude>org/bouncycastle/crypto/modes/**</exclude>
                     <exclude>org/bouncycastle/crypto/signers/**</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>net.bytebuddy:*</artifact>
+                  <includes>
+                    <include>net/bytebuddy/jar/asm/*.class</include>
+                  </includes>
                 </filter>
                 <filter>
                   <artifact>io.airlift:aircompressor</artifact>

@@ -18,8 +18,10 @@
       <outputDirectory>lib</outputDirectory>
       <includes>
         <include>*.sh</include>
+        <include>jvm/*</include>
       </includes>
       <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
       <directory>..</directory>

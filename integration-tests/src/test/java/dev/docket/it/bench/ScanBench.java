@@ -94,14 +94,10 @@ public final class ScanBench {
     return List.of("sh", "-c", script);
   }
 
-  /** The launcher's first set of flags, which is that of {@code docket run}. */
+  /** The flags of {@code docket run}. */
   private static List<String> launcherFlags() {
-    return Pattern.compile("-X[\\w:=+-]+")
-        .matcher(
-            Sandbox.read(Needs.ROOT.resolve("supervisor/src/main/bin/launch.sh"))
-                .replaceFirst("(?s)(-Xmn[^']*)'.*", "$1"))
-        .results()
-        .map(MatchResult::group)
+    return Stream.of("common", "serving")
+        .map(name -> "@" + Needs.ROOT.resolve("supervisor/src/main/bin/jvm/" + name).toAbsolutePath())
         .toList();
   }
 

@@ -65,22 +65,10 @@ public final class SideCar {
       List<String> argv,
       @Nullable Ticket outer,
       @Nullable Ticket resumed) {
-    // In a session of its own, it outlives a signal to this process's group.
-    List<String> command =
-        new ArrayList<>(Files.isExecutable(SETSID) ? List.of(SETSID.toString()) : List.of());
+    List<String> command = ownSession();
     command.add(java().toString());
-    // A shared side-car's members came through the launcher, or are too many to each start a maker.
-    command.addAll(ClassArchive.flags(role.startsWith("--owner")));
-    command.addAll(
-        List.of(
-            "-XX:+UseSerialGC",
-            "-Xmn12m",
-            "-Xms48m",
-            "-XX:-UsePerfData",
-            "-XX:FreqInlineSize=50",
-            "-XX:InlineSmallCode=700",
-            "-XX:MaxInlineLevel=8",
-            "-Xlog:disable"));
+    command.addAll(JvmFlags.serving());
+    command.addAll(JvmFlags.classArchive());
     command.addAll(List.of("-jar", jar().toString(), "side-car", role));
     command.addAll(flags);
     URI address = resumed == null ? null : URI.create(resumed.url());
@@ -107,6 +95,11 @@ public final class SideCar {
     } catch (IOException e) {
       throw new JoinException("cannot start a supervisor: " + e.getMessage());
     }
+  }
+
+  /** The start of a command line whose process outlives a signal to this process's group. */
+  public static List<String> ownSession() {
+    return new ArrayList<>(Files.isExecutable(SETSID) ? List.of(SETSID.toString()) : List.of());
   }
 
   /** The program that this JVM was started as. */

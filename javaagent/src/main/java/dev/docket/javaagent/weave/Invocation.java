@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of a hooked method. */
 public final class Invocation {
-  /** The advice and the agent share an array, since only JDK types are visible to both. */
+  /** The method and the agent share an array, since only JDK types are visible to both. */
   static final int METHOD = 0;
 
   static final int OWNER = 1;

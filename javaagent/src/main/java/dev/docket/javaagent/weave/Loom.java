@@ -1,150 +1,100 @@
 package dev.docket.javaagent.weave;
 
-import java.lang.invoke.MethodHandles;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import net.bytebuddy.ByteBuddy;
-import net.bytebuddy.ClassFileVersion;
-import net.bytebuddy.asm.Advice;
-import net.bytebuddy.asm.AsmVisitorWrapper;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.dynamic.scaffold.TypeValidation;
-import net.bytebuddy.implementation.Implementation;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.matcher.ElementMatchers;
-import net.bytebuddy.pool.TypePool;
+import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
-/** All use of Byte Buddy, which is loaded only once a class has matched. */
+/**
+ * One class file, to look into and to hook. It uses only Byte Buddy's ASM: all hooks have one
+ * shape, and loading {@code Advice} for it would cost each application half a second.
+ */
 final class Loom {
-  /** In {@code java.lang}, which every loader and module sees, with no change to the boot path. */
-  private static final String BRIDGE = "java/lang/DocketBridge";
+  private static final int NOT_HOOKED =
+      Opcodes.ACC_SYNTHETIC | Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE;
 
-  private static final String FIELD = "hooks";
+  /** Where a class file has its major version. */
+  private static final int VERSION_OFFSET = 6;
 
-  private final ByteBuddy buddy =
-      new ByteBuddy(ClassFileVersion.JAVA_V17)
-          .with(TypeValidation.DISABLED)
-          .with(Implementation.Context.Disabled.Factory.INSTANCE);
-  private final Map<Class<?>, Advice> advices = new ConcurrentHashMap<>();
-  private final Map<ClassLoader, TypePool.CacheProvider> descriptions =
-      Collections.synchronizedMap(new WeakHashMap<>());
+  private final ClassReader reader;
 
-  Loom(Consumer<Object[]> hooks) throws ReflectiveOperationException {
-    ClassWriter bridge = new ClassWriter(0);
-    bridge.visit(
-        Opcodes.V17,
-        Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL,
-        BRIDGE,
-        null,
-        "java/lang/Object",
-        null);
-    bridge.visitField(
-        Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_VOLATILE,
-        FIELD,
-        "Ljava/util/function/Consumer;",
-        null,
-        null);
-    Live.open(Object.class);
-    MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
-        .defineClass(bridge.toByteArray())
-        .getField(FIELD)
-        .set(null, hooks);
+  Loom(byte[] bytes) {
+    reader = new ClassReader(bytes);
   }
 
-  /** Whether a loader's copy of a library has a point's method. */
-  boolean has(@Nullable ClassLoader loader, String prefix, Point point) {
-    TypePool.Resolution type =
-        pool(loader, ClassFileLocator.ForClassLoader.of(loader)).describe(prefix + point.type());
-    return type.isResolved() && !methods(type.resolve(), point).isEmpty();
+  /** A loader's copy of a class, which is not loaded for this; null if it has none. */
+  static @Nullable Loom find(@Nullable ClassLoader loader, String name) throws IOException {
+    ClassLoader source = loader == null ? ClassLoader.getPlatformClassLoader() : loader;
+    try (InputStream in = source.getResourceAsStream(name.replace('.', '/') + ".class")) {
+      return in == null ? null : new Loom(in.readAllBytes());
+    }
+  }
+
+  boolean has(Point point) {
+    return !survey(List.of(point), ClassReader.SKIP_CODE).isEmpty();
   }
 
   /**
-   * A class with its points hooked.
+   * The class with its points hooked.
    *
-   * @param hooked hears of each method, by the name that its advice will give
+   * @param bridge the internal name of the class that has {@link Bridge#FIELD}
+   * @param hooked hears of each method, by the name that it will give when it is called
    */
-  byte[] weave(
-      @Nullable ClassLoader loader,
-      String name,
-      byte[] bytes,
-      List<Point> points,
-      BiConsumer<String, Point> hooked) {
-    ClassFileLocator locator =
-        new ClassFileLocator.Compound(
-            ClassFileLocator.Simple.of(name, bytes), ClassFileLocator.ForClassLoader.of(loader));
-    TypePool pool = pool(loader, locator);
-    TypeDescription type = pool.describe(name).resolve();
-    AsmVisitorWrapper.ForDeclaredMethods visitor = new AsmVisitorWrapper.ForDeclaredMethods();
-    for (Point point : points) {
-      for (MethodDescription method : methods(type, point)) {
-        hooked.accept(name + "." + method.getInternalName() + method.getDescriptor(), point);
-        visitor =
-            visitor.invokable(
-                ElementMatchers.<MethodDescription>hasMethodName(method.getInternalName())
-                    .and(ElementMatchers.hasDescriptor(method.getDescriptor())),
-                (owner, advised, next, context, types, writing, reading) -> new ToBridge(next),
-                advice(point));
-      }
+  byte[] weave(List<Point> points, String bridge, BiConsumer<String, Point> hooked) {
+    if (reader.readUnsignedShort(VERSION_OFFSET) < Opcodes.V1_5) {
+      throw new IllegalArgumentException("its classes are older than Java 5");
     }
-    return buddy.decorate(type, locator).visit(visitor).make(pool).getBytes();
+    Map<String, Outline> outlines = survey(points, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    reader.accept(
+        new ClassVisitor(Opcodes.ASM9, writer) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] exceptions) {
+            MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
+            Outline outline = outlines.get(name + descriptor);
+            if (outline == null) {
+              return next;
+            }
+            hooked.accept(outline.id(), outline.point);
+            return new HookedMethod(next, outline, bridge);
+          }
+        },
+        ClassReader.EXPAND_FRAMES);
+    return writer.toByteArray();
   }
 
-  private TypePool pool(@Nullable ClassLoader loader, ClassFileLocator locator) {
-    // Descriptions refer to their loader, so they are held softly.
-    TypePool.CacheProvider cache =
-        descriptions.computeIfAbsent(
-            loader, first -> new TypePool.CacheProvider.Simple.UsingSoftReference());
-    return new TypePool.Default(cache, locator, TypePool.Default.ReaderMode.FAST);
-  }
-
-  private static List<MethodDescription> methods(TypeDescription type, Point point) {
-    List<MethodDescription> found = new ArrayList<>();
-    for (MethodDescription method : type.getDeclaredMethods()) {
-      if (method.getInternalName().equals(point.method())
-          && !method.isSynthetic()
-          && !method.isAbstract()
-          && (point.arity() == Point.ANY || point.arity() == method.getParameters().size())) {
-        found.add(method);
-      }
-    }
+  /** The methods that the points name, by their names and descriptors. */
+  private Map<String, Outline> survey(List<Point> points, int skipped) {
+    Map<String, Outline> found = new HashMap<>();
+    reader.accept(
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public @Nullable MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] exceptions) {
+            for (Point point : points) {
+              if (name.equals(point.method())
+                  && (access & NOT_HOOKED) == 0
+                  && (point.arity() == Point.ANY
+                      || point.arity() == Type.getArgumentCount(descriptor))) {
+                Outline outline = new Outline(point, reader.getClassName(), access, descriptor);
+                found.put(name + descriptor, outline);
+                return outline;
+              }
+            }
+            return null;
+          }
+        },
+        skipped);
     return found;
-  }
-
-  private Advice advice(Point point) {
-    Class<?> exit =
-        point.after() == null
-            ? Advices.Enter.class
-            : point.seesFailure() ? Advices.ReturnOrThrow.class : Advices.Return.class;
-    Advice advice = advices.get(exit);
-    if (advice == null) {
-      advice = point.after() == null ? Advice.to(exit) : Advice.to(Advices.Enter.class, exit);
-      advices.put(exit, advice);
-    }
-    return advice;
-  }
-
-  /** Points the advice at the bridge, which does not exist when the advice is compiled. */
-  private static final class ToBridge extends MethodVisitor {
-    private static final String STAND_IN = Advices.class.getName().replace('.', '/');
-
-    ToBridge(MethodVisitor next) {
-      super(Opcodes.ASM9, next);
-    }
-
-    @Override
-    public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
-      super.visitFieldInsn(opcode, owner.equals(STAND_IN) ? BRIDGE : owner, name, descriptor);
-    }
   }
 }

@@ -1,5 +1,8 @@
 package dev.docket.javaagent.weave;
 
+import java.util.HashMap;
+import java.io.IOException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.javaagent.link.Link;
@@ -23,7 +26,7 @@ public final class Weaver implements ClassFileTransformer {
   private final Link link;
   private final Map<String, List<Site>> sites = new ConcurrentHashMap<>();
   private final Map<String, Hooked> hooked = new ConcurrentHashMap<>();
-  private @Nullable Loom loom;
+  private boolean bridged;
 
   private record Site(String type, Library library) {}
 
@@ -93,7 +96,8 @@ public final class Weaver implements ClassFileTransformer {
     String name = internalName.replace('/', '.');
     String prefix = name.substring(0, name.length() - site.type().length());
     try {
-      List<Point> release = fitting(library, loader, prefix);
+      Loom loom = new Loom(bytes);
+      List<Point> release = fitting(site, loom, loader, prefix);
       if (release == null) {
         link.gap(library.name(), "Docket has no hook that fits this release");
         return null;
@@ -103,33 +107,37 @@ public final class Weaver implements ClassFileTransformer {
       if (points.isEmpty()) {
         return null;
       }
+      bridge();
       byte[] woven =
-          loom()
-              .weave(
-                  loader,
-                  name,
-                  bytes,
+          loom.weave(
                   points,
+                  Bridge.NAME,
                   (method, point) -> hooked.put(method, new Hooked(library, point, prefix)));
       if (library.listed()) {
         link.hookApplied(library.name());
       }
       return woven;
-    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+    } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
       link.gap(library.name(), e.toString());
       return null;
     }
   }
 
-  private @Nullable List<Point> fitting(
-      Library library, @Nullable ClassLoader loader, String prefix)
-      throws ReflectiveOperationException {
-    for (List<Point> release : library.releases()) {
-
+  /** The first of a library's releases whose methods this loader's copy has. */
+  private static @Nullable List<Point> fitting(
+      Site site, Loom loading, @Nullable ClassLoader loader, String prefix) throws IOException {
+    Map<String, @Nullable Loom> classes = new HashMap<>();
+    classes.put(site.type(), loading);
+    for (List<Point> release : site.library().releases()) {
       boolean fits = true;
       for (Point point : release) {
-
-        fits = fits && (!point.required() || loom().has(loader, prefix, point));
+        if (fits && point.required()) {
+          if (!classes.containsKey(point.type())) {
+            classes.put(point.type(), Loom.find(loader, prefix + point.type()));
+          }
+          Loom type = classes.get(point.type());
+          fits = type != null && type.has(point);
+        }
       }
       if (fits) {
         return release;
@@ -138,14 +146,14 @@ public final class Weaver implements ClassFileTransformer {
     return null;
   }
 
-  private synchronized Loom loom() throws ReflectiveOperationException {
-    if (loom == null) {
-      loom = new Loom(this::dispatch);
+  private synchronized void bridge() throws ReflectiveOperationException {
+    if (!bridged) {
+      Bridge.define(this::dispatch);
+      bridged = true;
     }
-    return loom;
   }
 
-  /** Called by the advice: on entry, and with the same frame on exit. */
+  /** Called by a hooked method: on entry, and with the same frame on exit. */
   private void dispatch(Object[] frame) {
     Hooked site = requireNonNull(hooked.get((String) frame[Invocation.METHOD]));
     boolean entering = frame[Invocation.INVOCATION] == null;
@@ -166,5 +174,15 @@ public final class Weaver implements ClassFileTransformer {
       }
       link.gap(site.library().name(), e.toString());
     }
+    Throwable failure = call.thrown();
+    if (entering && failure != null) {
+      Weaver.<RuntimeException>raise(failure);
+    }
+  }
+
+  /** Throws through the bridge what only the hooked method declares. */
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> void raise(Throwable failure) throws T {
+    throw (T) failure;
   }
 }

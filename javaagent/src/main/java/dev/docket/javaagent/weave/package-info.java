@@ -1,5 +1,5 @@
 /**
- * Puts calls to the agent into other people's methods. One piece of advice serves every hook, and
+ * Puts calls to the agent into other people's methods. One shape of code serves every hook, and
  * hooks reach their libraries by reflection, so they fit any class loader and any relocated copy.
  */
 @NullMarked

@@ -40,6 +40,7 @@ public final class PriceTable {
   private final String origin;
   private final List<Json> families;
   private final Map<Integer, PriceFamily> parsed = new ConcurrentHashMap<>();
+  private @Nullable String digest;
 
   private PriceTable(Json document, String origin) {
     this.document = document;
@@ -47,8 +48,13 @@ public final class PriceTable {
     this.families = document.get("families").items();
   }
 
+  /** Read once, by the first thread that asks. */
+  private static final class Bundled {
+    static final PriceTable TABLE = new PriceTable(resource("prices.json"), "bundled");
+  }
+
   public static PriceTable bundled() {
-    return new PriceTable(resource("prices.json"), "bundled");
+    return Bundled.TABLE;
   }
 
   static Json resource(String name) {
@@ -138,8 +144,11 @@ public final class PriceTable {
         && asOf.compareTo(today.minusDays(90).toString()) < 0;
   }
 
-  public String digest() {
-    return Canonical.digest(document);
+  public synchronized String digest() {
+    if (digest == null) {
+      digest = Canonical.digest(document);
+    }
+    return digest;
   }
 
   public List<PriceFamily> families() {

@@ -9,6 +9,6 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Runnable {
   @Override
   public void run() {
-    Console.out(picocli.AutoComplete.bash("docket", Docket.commandLine("")));
+    Console.out(picocli.AutoComplete.bash("docket", Docket.commandLine()));
   }
 }

@@ -1,5 +1,9 @@
 package dev.docket.supervisor.cli;
 
+import dev.docket.supervisor.process.ClassArchiver;
+import dev.docket.ledger.price.PriceTable;
+import java.util.Set;
+
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Secrets;
 import dev.docket.ledger.text.Spelling;
@@ -13,7 +17,6 @@ import java.nio.file.FileSystemException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -29,59 +32,88 @@ import picocli.CommandLine.ParameterException;
     sortOptions = false,
     usageHelpAutoWidth = true)
 public final class Docket {
-  /** Suppliers, since building a command's model takes time, and only one is ever run. */
-  private static final Map<String, Supplier<Object>> COMMANDS = new LinkedHashMap<>();
+  /** Classes, since building a command's model takes time, and only one is ever run. */
+  private static final Map<String, Class<?>> COMMANDS = new LinkedHashMap<>();
 
   static {
-    COMMANDS.put("run", RunCommand::new);
-    COMMANDS.put("verify", VerifyCommand::new);
-    COMMANDS.put("report", ReportCommand::new);
-    COMMANDS.put("explain", ExplainCommand::new);
-    COMMANDS.put("diff", DiffCommand::new);
-    COMMANDS.put("ls", LsCommand::new);
-    COMMANDS.put("watch", WatchCommand::new);
-    COMMANDS.put("serve", ServeCommand::new);
-    COMMANDS.put("mcp", McpCommand::new);
-    COMMANDS.put("mcp-server", McpServerCommand::new);
-    COMMANDS.put("recover", RecoverCommand::new);
-    COMMANDS.put("pool", PoolCommand::new);
-    COMMANDS.put("restore", RestoreCommand::new);
-    COMMANDS.put("gc", GcCommand::new);
-    COMMANDS.put("keygen", KeygenCommand::new);
-    COMMANDS.put("conformance", ConformanceCommand::new);
-    COMMANDS.put("init", InitCommand::new);
-    COMMANDS.put("prices", PricesCommand::new);
-    COMMANDS.put("demo", DemoCommand::new);
-    COMMANDS.put("doctor", DoctorCommand::new);
-    COMMANDS.put("selftest", SelftestCommand::new);
-    COMMANDS.put("chaos", ChaosCommand::new);
-    COMMANDS.put("game-day", GameDayCommand::new);
-    COMMANDS.put("load", LoadCommand::new);
-    COMMANDS.put("fake-upstream", FakeUpstreamCommand::new);
-    COMMANDS.put("script-agent", ScriptAgentCommand::new);
-    COMMANDS.put("completion", CompletionCommand::new);
-    COMMANDS.put("side-car", SideCarCommand::new);
-    COMMANDS.put("rehearse", RehearseCommand::new);
+    COMMANDS.put("run", RunCommand.class);
+    COMMANDS.put("verify", VerifyCommand.class);
+    COMMANDS.put("report", ReportCommand.class);
+    COMMANDS.put("explain", ExplainCommand.class);
+    COMMANDS.put("diff", DiffCommand.class);
+    COMMANDS.put("ls", LsCommand.class);
+    COMMANDS.put("watch", WatchCommand.class);
+    COMMANDS.put("serve", ServeCommand.class);
+    COMMANDS.put("mcp", McpCommand.class);
+    COMMANDS.put("mcp-server", McpServerCommand.class);
+    COMMANDS.put("recover", RecoverCommand.class);
+    COMMANDS.put("pool", PoolCommand.class);
+    COMMANDS.put("restore", RestoreCommand.class);
+    COMMANDS.put("gc", GcCommand.class);
+    COMMANDS.put("keygen", KeygenCommand.class);
+    COMMANDS.put("conformance", ConformanceCommand.class);
+    COMMANDS.put("init", InitCommand.class);
+    COMMANDS.put("prices", PricesCommand.class);
+    COMMANDS.put("demo", DemoCommand.class);
+    COMMANDS.put("doctor", DoctorCommand.class);
+    COMMANDS.put("selftest", SelftestCommand.class);
+    COMMANDS.put("chaos", ChaosCommand.class);
+    COMMANDS.put("game-day", GameDayCommand.class);
+    COMMANDS.put("load", LoadCommand.class);
+    COMMANDS.put("fake-upstream", FakeUpstreamCommand.class);
+    COMMANDS.put("script-agent", ScriptAgentCommand.class);
+    COMMANDS.put("completion", CompletionCommand.class);
+    COMMANDS.put("side-car", SideCarCommand.class);
+    COMMANDS.put("rehearse", RehearseCommand.class);
   }
+
+  /** For these the price table is read on another thread, while the arguments are parsed. */
+  private static final Set<String> PRICING =
+      Set.of("run", "serve", "side-car", "verify", "report", "explain", "diff");
 
   private Docket() {}
 
   public static void main(String[] arguments) {
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-    CommandLine cli = commandLine(arguments.length == 0 ? "" : arguments[0]);
-    System.exit(cli.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+    String[] words = arguments.length == 0 ? new String[] {"--help"} : arguments;
+    if (PRICING.contains(words[0])) {
+      Thread reader = new Thread(() -> PriceTable.bundled().digest(), "docket-prices");
+      reader.setDaemon(true);
+      reader.start();
+    }
+    ClassArchiver.startIfMissing();
+    System.exit(execute(words));
   }
 
-  /** The command line, with only the named command if there is one of that name. */
-  static CommandLine commandLine(String first) {
+  static int execute(String... words) {
+    Map<String, Object> commands = new LinkedHashMap<>();
+    if (COMMANDS.containsKey(words[0])) {
+      commands.put(words[0], COMMANDS.get(words[0]));
+    } else {
+      // One word that names no command can at most lead to the list of them.
+      COMMANDS.forEach(
+          (name, command) -> commands.put(name, words.length == 1 ? outline(command) : command));
+    }
+    return commandLine(commands).execute(words);
+  }
+
+  /** A command's line in the list, without its flags. */
+  private static CommandSpec outline(Class<?> command) {
+    Command declared = command.getAnnotation(Command.class);
+    CommandSpec outline = CommandSpec.create();
+    outline.usageMessage().header(declared.header()).hidden(declared.hidden());
+    return outline;
+  }
+
+  /** The command line with every command. */
+  static CommandLine commandLine() {
+    return commandLine(COMMANDS);
+  }
+
+  private static CommandLine commandLine(Map<String, ?> commands) {
     CommandLine cli = new CommandLine(new Docket());
-    COMMANDS.forEach(
-        (name, command) -> {
-          if (name.equals(first) || !COMMANDS.containsKey(first)) {
-            cli.addSubcommand(name, command.get());
-          }
-        });
+    commands.forEach(cli::addSubcommand);
     cli.getCommandSpec().version("docket " + Version.CURRENT);
     cli.setExpandAtFiles(false)
         .setOverwrittenOptionsAllowed(true)

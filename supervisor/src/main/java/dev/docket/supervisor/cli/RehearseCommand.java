@@ -1,5 +1,10 @@
 package dev.docket.supervisor.cli;
 
+import dev.docket.supervisor.drill.Demo;
+import dev.docket.ledger.json.Json;
+import dev.docket.supervisor.policy.Keys;
+import dev.docket.supervisor.policy.Policy;
+
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.supervisor.drill.Scratch;
 import dev.docket.supervisor.process.ClassArchiver;
@@ -31,9 +36,16 @@ final class RehearseCommand implements Callable<Integer> {
       String records = "--docket-dir=" + scratch.root().resolve(DocketDirectory.DEFAULT);
       Path policy =
           Files.writeString(scratch.root().resolve("policy.toml"), "[caps]\nmax_usd = 1.5\n");
+      Path receipt =
+          Demo.run(scratch, Policy.DEFAULT.with(Keys.MAX_USD, Json.of("0.2")), false).run().receiptFile();
       return Stream.of(
               List.of("--help"),
-              List.of("demo", "--max-usd=0.05"),
+              List.of("verify", records),
+              List.of("report", records),
+              List.of("report", records, "--html"),
+              List.of("report", records, "--markdown"),
+              List.of("explain", records),
+              List.of("diff", receipt.toString(), receipt.toString()),
               List.of(
                   "run",
                   records,
@@ -45,10 +57,8 @@ final class RehearseCommand implements Callable<Integer> {
                   "sh",
                   "-c",
                   "echo >new"),
-              List.of("verify", records),
-              List.of("report", records),
               List.of("ls", records))
-          .mapToInt(words -> Docket.commandLine(words.get(0)).execute(words.toArray(String[]::new)))
+          .mapToInt(words -> Docket.execute(words.toArray(String[]::new)))
           .max()
           .orElseThrow();
     }

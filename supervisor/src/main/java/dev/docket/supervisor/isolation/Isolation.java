@@ -148,9 +148,11 @@ public final class Isolation implements AutoCloseable {
     if (launcher != null) {
       mounts.protect(Path.of(launcher));
     }
-    // The launcher's second half, where an installation and a checkout have it.
-    mounts.protect(Executables.ownJar().resolveSibling("launch.sh"));
-    mounts.protect(Executables.ownJar().resolveSibling("../src/main/bin/launch.sh"));
+    // The launcher's second half and its flags, where an installation and a checkout have them.
+    for (String part : List.of("launch.sh", "jvm")) {
+      mounts.protect(Executables.ownJar().resolveSibling(part));
+      mounts.protect(Executables.ownJar().resolveSibling("../src/main/bin/" + part));
+    }
     try {
       PrivateFiles.createDirectories(site.user().root());
     } catch (FileSystemException e) {

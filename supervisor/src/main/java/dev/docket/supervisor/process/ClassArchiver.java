@@ -1,5 +1,9 @@
 package dev.docket.supervisor.process;
 
+import java.io.File;
+import dev.docket.javaagent.join.JvmFlags;
+import java.util.concurrent.TimeUnit;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.javaagent.join.SideCar;
@@ -10,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,18 +21,52 @@ import java.util.Set;
 
 /** Makes the archive of parsed classes from which the launcher and side-cars start faster. */
 public final class ClassArchiver {
+  private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
   private static final int KEPT = 4;
   private static final Duration ABANDONED = Duration.ofMinutes(10);
 
   private ClassArchiver() {}
 
+  /**
+   * Has the archive that this JVM's starter named made in the background, if it is missing. The
+   * maker is nobody's child and has none of a run's variables, so no run counts it as its own.
+   */
+  public static void startIfMissing() {
+    String archive = System.getProperty(JvmFlags.ARCHIVE_PROPERTY);
+    if (archive == null || new File(archive).exists() || isBeingMade(Path.of(archive))) {
+      return;
+    }
+    List<String> command = SideCar.ownSession();
+    command.addAll(List.of("/bin/sh", "-c", "nice \"$@\" &", "sh", SideCar.java().toString()));
+    command.addAll(
+        List.of(QUICK_JIT, "-jar", SideCar.jar().toString(), "rehearse", archive));
+    try {
+      bare(command)
+          .redirectErrorStream(true)
+          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+          .start()
+          .onExit()
+          .join();
+    } catch (IOException e) {
+      // With no shell there is no archive, and Docket only starts more slowly.
+    }
+  }
+
+  private static Path workshop(Path archive) {
+    return Path.of(archive + ".making");
+  }
+
+  private static boolean isBeingMade(Path archive) {
+    return workshop(archive).toFile().lastModified()
+        > System.currentTimeMillis() - ABANDONED.toMillis();
+  }
+
   /** Makes it for this jar and this Java, unless another process is doing so. */
   public static void make(Path archive) throws IOException {
     Path folder = requireNonNull(archive.toAbsolutePath().getParent());
-    Path work = Path.of(archive + ".making");
+    Path work = workshop(archive);
     PrivateFiles.createDirectories(folder);
-    if (Files.exists(work)
-        && Files.getLastModifiedTime(work).toInstant().plus(ABANDONED).isBefore(Instant.now())) {
+    if (Files.exists(work) && !isBeingMade(archive)) {
       PrivateFiles.deleteTree(work);
     }
     Files.createDirectory(work);
@@ -38,7 +75,7 @@ public final class ClassArchiver {
       Path made = work.resolve("archive");
       if (!java(
               work,
-              "-XX:TieredStopAtLevel=1",
+              QUICK_JIT,
               "-XX:DumpLoadedClassList=list",
               "-jar",
               jar,
@@ -64,13 +101,21 @@ public final class ClassArchiver {
     }
   }
 
-  /** Runs a JVM at low priority, with none of the user's keys or settings. */
+  /** Runs a JVM, and gives up on it before another maker would take over. */
   private static boolean java(Path work, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(List.of("nice", SideCar.java().toString()));
+    List<String> command = new ArrayList<>(List.of(SideCar.java().toString()));
     command.addAll(List.of(arguments));
-    ProcessBuilder builder = new ProcessBuilder(command).directory(work.toFile()).inheritIO();
-    builder.environment().keySet().retainAll(Set.of("PATH", "LANG", "LC_ALL", "LC_CTYPE"));
+    ProcessBuilder builder = bare(command).directory(work.toFile()).inheritIO();
     builder.environment().put("HOME", work.toAbsolutePath().toString());
-    return builder.start().onExit().join().exitValue() == 0;
+    Process jvm = builder.start();
+    jvm.onExit().completeOnTimeout(jvm, ABANDONED.toSeconds() / 3, TimeUnit.SECONDS).join();
+    return jvm.destroyForcibly().onExit().join().exitValue() == 0;
+  }
+
+  /** A process with none of the user's keys or settings. */
+  private static ProcessBuilder bare(List<String> command) {
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().keySet().retainAll(Set.of("PATH", "LANG", "LC_ALL", "LC_CTYPE"));
+    return builder;
   }
 }
