@@ -1,5 +1,8 @@
 package dev.docket.it.agent;
 
+import dev.docket.it.harness.Launcher;
+import dev.docket.supervisor.process.ProcessTree;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -161,6 +164,80 @@ class AgentLifeIT extends SandboxTest {
             Jvm.command(box, 17, Jvm.plain("post", chat, "post", "OPENAI_BASE_URL")))
         .expect(0);
     assertThat(calls()).isEqualTo(metered);
+  }
+
+  @Test
+  void docketRunAttachesThroughMaven() throws Exception {
+    // The build has fetched this plugin for itself.
+    String version =
+        Sandbox.read(Needs.ROOT.resolve("supervisor/pom.xml"))
+            .replaceFirst("(?s).*exec-maven-plugin</artifactId>\\s*<version>([^<]+).*", "$1");
+    box.write(
+        "pom.xml",
+        "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>b</artifactId><version>1</version></project>");
+    box.environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    box.docket(
+            "run",
+            "--",
+            Needs.program("mvn"),
+            List.of("-q", "-o", "-llr", "-Dmaven.repo.local=" + System.getProperty("docket.libraries")),
+            "org.codehaus.mojo:exec-maven-plugin:" + version + ":exec",
+            "-Dexec.executable=" + Sandbox.JAVA,
+            "-Dexec.args='" + String.join("' '", Jvm.plain("post", chat)) + "'")
+        .expect(0);
+    assertThat(calls()).isEqualTo(1);
+    assertThat(Sandbox.disclosed(box.verifiedReceipt())).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"[caps],0", "[files],1"})
+  void filesAreWatchedOnlyIfThePolicyAsks(String section, int changes) throws Exception {
+    box.write("p.toml", section + "\n");
+    start(Jvm.agent("policy=p.toml"), Jvm.plain("spawn", "touch", "new")).finish().expect(0);
+    box.verifiedReceipt();
+    assertThat(box.events("file.changed"))
+        .hasSize(changes)
+        .allMatch(change -> change.get("path").is("new"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anOuterRunsEgressBindsANestedApplication(boolean byAgent) throws Exception {
+    try (StubServer other = StubServer.chat()) {
+      box.write("p.toml", "[egress]\nallow = ['127.0.0.1:" + provider.port() + "']\n");
+      List<String> steps = Jvm.plain("post", provider.url() + "/a", "post", other.url() + "/b");
+      List<String> inner =
+          byAgent
+              ? Sandbox.words("env", "-i", Jvm.command(box, 17, Jvm.agent("docket-dir=inner"), steps))
+              : Sandbox.command("run", "--docket-dir=inner", "--", Jvm.command(box, 17, steps));
+      assertThat(box.docket("run", "--policy=p.toml", "--", inner).expect(0).out())
+          .isEqualTo("200\n403\n");
+      assertThat(other.requests).isEmpty();
+      assertThat(box.events("net.denied")).hasSize(1);
+    }
+  }
+
+  @Test
+  void theClassArchivesMakerBelongsToNoRunAndEndsByItself() throws Exception {
+    box.environment.remove(Launcher.NO_ARCHIVE);
+    List<String> app = Jvm.command(box, 17, Jvm.agent("docket-dir=inner"), Jvm.plain("post", chat, "wait"));
+    try (Running run = box.start(Sandbox.command("run", "--", app))) {
+      run.firstLine();
+      assertThat(run.process().descendants()).as("the application and its side-car").hasSize(2);
+      assertThat(run.finish().expect(0).err()).doesNotContain("Still running");
+    }
+    assertThat(Sandbox.disclosed(box.verifiedReceipt())).isEmpty();
+    String archive = Launcher.awaitClassArchive(box).toRealPath().toString();
+    Await.until(
+        "the maker to end",
+        () -> ProcessHandle.allProcesses().noneMatch(any -> ProcessTree.read(any, "cmdline").contains(box.home.toString())));
+
+    try (Running again = box.start(app)) {
+      again.firstLine();
+      assertThat(ProcessTree.read(again.process().children().findFirst().orElseThrow(), "maps"))
+          .contains(archive);
+      again.finish().expect(0);
+    }
   }
 
   @Test

@@ -1,5 +1,9 @@
 package dev.docket.it.agent;
 
+import dev.docket.it.mcp.Mcp;
+import dev.docket.it.programs.McpProgram;
+import java.nio.file.Path;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,6 +88,32 @@ class FrameworksIT extends SandboxTest {
           .extracting(event -> event.get("name").text() + " " + event.get("ok").isTrue())
           .containsExactly("weather true", "broken false");
     }
+  }
+
+  @Test
+  void aToolThatTheGatewayOrAWrapperSeesIsCountedThereAlone() throws Exception {
+    Path server =
+        box.write(
+            "server.sh",
+            """
+            while read -r line; do
+              id=$(echo "$line" | sed -n 's/.*"id":\\("[^"]*"\\).*/\\1/p')
+              [ -z "$id" ] || echo '{"jsonrpc":"2.0","id":'"$id"',"result":{"content":[],"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"sh","version":"1"}}}'
+            done
+            """);
+    try (StubServer mcp = new StubServer(FrameworksIT::serveMcp)) {
+      box.write("p.toml", Mcp.remote("stub", mcp.url() + "/mcp"));
+      box.docket(
+              "run",
+              "--policy=p.toml",
+              "--",
+              Sandbox.program(McpProgram.class, mcp.url(), Sandbox.command("mcp", "--", "sh", server)))
+          .expect(0);
+    }
+    box.verifiedReceipt();
+    assertThat(box.events("tool.call"))
+        .extracting(event -> event.get("name").text() + " " + event.get("provenance").text())
+        .containsExactly("direct in-process", "proxied gateway", "wrapped wrapper");
   }
 
   @Test

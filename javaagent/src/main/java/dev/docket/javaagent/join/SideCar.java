@@ -86,6 +86,7 @@ public final class SideCar {
     }
     if (outer != null) {
       builder.environment().put(Ticket.URL_VARIABLE, outer.url());
+      builder.environment().put(Ticket.EGRESS_VARIABLE, outer.variables().getOrDefault(Ticket.EGRESS_VARIABLE, ""));
     }
     if (address != null) {
       builder.environment().put("DOCKET_TOKEN", address.getPath().replace("/", ""));

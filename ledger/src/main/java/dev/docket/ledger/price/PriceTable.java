@@ -1,5 +1,8 @@
 package dev.docket.ledger.price;
 
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.ledger.json.Canonical;
@@ -36,25 +39,45 @@ public final class PriceTable {
 
   private static final String FREE = "{\"input\": \"0\", \"output\": \"0\", \"source\": \"free\"}";
 
-  private final Json document;
-  private final String origin;
-  private final List<Json> families;
-  private final Map<Integer, PriceFamily> parsed = new ConcurrentHashMap<>();
-  private @Nullable String digest;
+  /** A run records these before it starts, and need not read the table until its first call. */
+  private static final String BUNDLED_AS_OF = "2026-12-21";
 
-  private PriceTable(Json document, String origin) {
-    this.document = document;
-    this.origin = origin;
-    this.families = document.get("families").items();
+  private static final String BUNDLED_DIGEST =
+      "259318ff7e4d27a3245bbbd7b487cc702e1cb7bb0c11376f05a07be0a898825d";
+
+  private static final PriceTable BUNDLED = new PriceTable(null, "bundled");
+
+  /** Null for the bundled table. */
+  private final @Nullable Json given;
+
+  private final String origin;
+  private final Map<Integer, PriceFamily> parsed = new ConcurrentHashMap<>();
+
+  /** Read once, by the first thread that needs it. */
+  private static final class Bundled {
+    static final Json DOCUMENT = resource("prices.json");
   }
 
-  /** Read once, by the first thread that asks. */
-  private static final class Bundled {
-    static final PriceTable TABLE = new PriceTable(resource("prices.json"), "bundled");
+  private PriceTable(@Nullable Json given, String origin) {
+    this.given = given;
+    this.origin = origin;
   }
 
   public static PriceTable bundled() {
-    return Bundled.TABLE;
+    return BUNDLED;
+  }
+
+  /** Has the bundled table read on a thread of its own, so that it is there when it is needed. */
+  public static void readAhead(Duration after) {
+    Thread reader =
+        new Thread(
+            () -> {
+              LockSupport.parkNanos(after.toNanos());
+              BUNDLED.document();
+            },
+            "docket-prices");
+    reader.setDaemon(true);
+    reader.start();
   }
 
   static Json resource(String name) {
@@ -95,9 +118,9 @@ public final class PriceTable {
       throw new BadInputException(file + ": \"extends\" can only be \"bundled\"");
     }
     PriceTable bundled = bundled();
-    List<Json> both = Stream.concat(own.families.stream(), bundled.families.stream()).toList();
+    List<Json> both = Stream.concat(own.entries().stream(), bundled.entries().stream()).toList();
     object.put(
-        "_meta", Json.object().putAll(bundled.document.get("_meta")).putAll(document.get("_meta")));
+        "_meta", Json.object().putAll(bundled.document().get("_meta")).putAll(document.get("_meta")));
     return new PriceTable(
         object.without("extends").put("families", new Json.Array(both)), file.toString());
   }
@@ -117,14 +140,18 @@ public final class PriceTable {
     Map.of("currency", "USD", "unit", "per_million_tokens")
         .forEach(
             (name, only) -> {
-              if (!document.get("_meta").get(name).textOr(only).equalsIgnoreCase(only)) {
+              if (!document().get("_meta").get(name).textOr(only).equalsIgnoreCase(only)) {
                 throw new BadInputException(origin + ": _meta." + name + " must be " + only);
               }
             });
   }
 
   public Json document() {
-    return document;
+    return given == null ? Bundled.DOCUMENT : given;
+  }
+
+  private List<Json> entries() {
+    return document().get("families").items();
   }
 
   /** {@code bundled}, or the file that it was read from. */
@@ -133,7 +160,7 @@ public final class PriceTable {
   }
 
   public @Nullable String asOf() {
-    return document.get("_meta").get("as_of").text();
+    return given == null ? BUNDLED_AS_OF : given.get("_meta").get("as_of").text();
   }
 
   /** Whether it says that it is over 90 days old. */
@@ -144,15 +171,12 @@ public final class PriceTable {
         && asOf.compareTo(today.minusDays(90).toString()) < 0;
   }
 
-  public synchronized String digest() {
-    if (digest == null) {
-      digest = Canonical.digest(document);
-    }
-    return digest;
+  public String digest() {
+    return given == null ? BUNDLED_DIGEST : Canonical.digest(given);
   }
 
   public List<PriceFamily> families() {
-    return IntStream.range(0, families.size()).mapToObj(this::family).toList();
+    return IntStream.range(0, entries().size()).mapToObj(this::family).toList();
   }
 
   /**
@@ -162,6 +186,7 @@ public final class PriceTable {
    */
   public ModelPrices find(List<String> providers, String model) {
     List<String> stems = PriceFamily.stems(model);
+    List<Json> families = entries();
     for (String provider : providers) {
       for (int i = 0; i < families.size(); i++) {
         if (families.get(i).get("provider").textOr(provider).equals(provider)
@@ -183,7 +208,7 @@ public final class PriceTable {
       return List.of(own);
     }
     List<String> providers =
-        families.stream()
+        entries().stream()
             .map(family -> family.get("provider").textOr(provider))
             .distinct()
             .toList();
@@ -201,6 +226,7 @@ public final class PriceTable {
 
   private ModelPrices assumed() {
     ModelPrices builtIn = new ModelPrices("*", new PriceFamily(JsonReader.parse(ASSUMED)), null);
+    List<Json> families = entries();
     for (int i = 0; i < families.size(); i++) {
       if (!families.get(i).get("provider").exists() && family(i).isFallback()) {
         return new ModelPrices("*", family(i), builtIn);
@@ -212,9 +238,9 @@ public final class PriceTable {
   /** Parsed on first use, since a run needs a few of the bundled table's thousand. */
   private PriceFamily family(int index) {
     try {
-      return parsed.computeIfAbsent(index, i -> new PriceFamily(families.get(i)));
+      return parsed.computeIfAbsent(index, i -> new PriceFamily(entries().get(i)));
     } catch (BadInputException e) {
-      String pattern = families.get(index).get("pattern").textOr("*");
+      String pattern = entries().get(index).get("pattern").textOr("*");
       throw new BadInputException(
           origin + ": family " + (index + 1) + " (" + pattern + "): " + e.getMessage());
     }

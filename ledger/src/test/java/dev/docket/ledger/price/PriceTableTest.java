@@ -1,5 +1,7 @@
 package dev.docket.ledger.price;
 
+import dev.docket.ledger.json.Canonical;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,6 +23,12 @@ class PriceTableTest {
   private static final PriceTable TABLE = PriceTable.bundled();
 
   @TempDir Path folder;
+
+  @Test
+  void theBundledTablesDateAndDigestAreThoseOfItsFile() {
+    assertThat(TABLE.asOf()).isEqualTo(TABLE.document().get("_meta").get("as_of").text());
+    assertThat(TABLE.digest()).isEqualTo(Canonical.digest(TABLE.document()));
+  }
 
   @ParameterizedTest
   @CsvSource({

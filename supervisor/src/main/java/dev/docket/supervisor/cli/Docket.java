@@ -1,5 +1,9 @@
 package dev.docket.supervisor.cli;
 
+import dev.docket.supervisor.run.WarmUp;
+
+import java.time.Duration;
+
 import dev.docket.supervisor.process.ClassArchiver;
 import dev.docket.ledger.price.PriceTable;
 import java.util.Set;
@@ -69,7 +73,9 @@ public final class Docket {
 
   /** For these the price table is read on another thread, while the arguments are parsed. */
   private static final Set<String> PRICING =
-      Set.of("run", "serve", "side-car", "verify", "report", "explain", "diff");
+      Set.of("verify", "report", "explain", "diff");
+
+  private static final Set<String> SERVING = Set.of("run", "serve", "side-car");
 
   private Docket() {}
 
@@ -78,9 +84,9 @@ public final class Docket {
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     String[] words = arguments.length == 0 ? new String[] {"--help"} : arguments;
     if (PRICING.contains(words[0])) {
-      Thread reader = new Thread(() -> PriceTable.bundled().digest(), "docket-prices");
-      reader.setDaemon(true);
-      reader.start();
+      PriceTable.readAhead(Duration.ZERO);
+    } else if (SERVING.contains(words[0])) {
+      WarmUp.start();
     }
     ClassArchiver.startIfMissing();
     System.exit(execute(words));

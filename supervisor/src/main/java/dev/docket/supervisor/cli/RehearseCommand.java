@@ -1,5 +1,7 @@
 package dev.docket.supervisor.cli;
 
+import java.io.InputStream;
+
 import dev.docket.supervisor.drill.Demo;
 import dev.docket.ledger.json.Json;
 import dev.docket.supervisor.policy.Keys;
@@ -31,6 +33,8 @@ final class RehearseCommand implements Callable<Integer> {
       ClassArchiver.make(archive);
       return ExitCode.OK;
     }
+    // A side-car's owner leaves at once.
+    System.setIn(InputStream.nullInputStream());
     try (Scratch scratch = new Scratch(false)) {
       String root = scratch.root().toString();
       String records = "--docket-dir=" + scratch.root().resolve(DocketDirectory.DEFAULT);
@@ -57,6 +61,7 @@ final class RehearseCommand implements Callable<Integer> {
                   "sh",
                   "-c",
                   "echo >new"),
+              List.of("side-car", records, "--owner=" + ProcessHandle.current().pid()),
               List.of("ls", records))
           .mapToInt(words -> Docket.execute(words.toArray(String[]::new)))
           .max()

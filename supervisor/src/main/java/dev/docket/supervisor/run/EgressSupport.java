@@ -19,7 +19,7 @@ final class EgressSupport {
   private EgressSupport() {}
 
   static void mount(
-      Gateway gateway, RunOptions options, Map<String, Route> routes, Secrets secrets) {
+      Gateway gateway, RunOptions options, Map<String, Route> routes, Secrets secrets, OuterEgress outer) {
     Policy policy = options.policy();
     Egress egress =
         new Egress(
@@ -31,7 +31,7 @@ final class EgressSupport {
         services ->
             new ViaEndpoint(
                 routes, options.upstreams().keySet(), egress, Egress.IN_PROCESS, services));
-    gateway.mount("jvm", services -> new JvmEndpoint(egress, services));
+    gateway.mount("jvm", services -> outer.before(new JvmEndpoint(egress, services)));
     if (policy.get(Keys.HTTP_PROXY)) {
       boolean providersClosed = policy.caps().needMetering() || policy.get(Keys.ISOLATE);
       gateway.mountProxy(services -> new ForwardProxy(routes, providersClosed, egress, services));

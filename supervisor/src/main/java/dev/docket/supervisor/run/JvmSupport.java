@@ -51,9 +51,7 @@ final class JvmSupport {
       }
     }
     variables.put(Ticket.UPSTREAMS_VARIABLE, Form.encode(servers));
-    if (EgressSupport.deniesHosts(policy) || environment.containsKey(Ticket.EGRESS_VARIABLE)) {
-      variables.put(Ticket.EGRESS_VARIABLE, "deny");
-    }
+    variables.putAll(new OuterEgress(environment).variables(policy));
     return variables;
   }
 

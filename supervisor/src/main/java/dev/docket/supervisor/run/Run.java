@@ -97,6 +97,7 @@ public final class Run {
       Watching watching,
       Recovery.@Nullable Orphan orphan,
       Confinement confinement) {
+    WarmUp.await();
     this.confinement = confinement;
     this.options = options;
     this.environment = environment;
@@ -137,9 +138,11 @@ public final class Run {
     }
     gateway.open(journal(), clock, this::sessionId, options.directory().root());
     serveTools(mcpServers);
-    EgressSupport.mount(gateway, options, routes, secrets);
+    EgressSupport.mount(gateway, options, routes, secrets, new OuterEgress(environment));
     watchWallClock();
     rotation.start(gateway);
+    // After the command has been started, and before most can make a call.
+    PriceTable.readAhead(Duration.ofMillis(100));
   }
 
   private void serveTools(List<McpServerSpec> servers) {

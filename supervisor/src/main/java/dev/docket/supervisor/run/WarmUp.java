@@ -1,0 +1,43 @@
+package dev.docket.supervisor.run;
+
+import dev.docket.ledger.json.Canonical;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.json.JsonReader;
+import dev.docket.ledger.json.JsonText;
+import dev.docket.gateway.net.Loop;
+import java.util.concurrent.Semaphore;
+
+/**
+ * Sets up the libraries that every run needs on a second core, while the first parses the command
+ * line and the policy. It leaves nothing behind but initialised classes.
+ */
+public final class WarmUp {
+  private static final Semaphore IDLE = new Semaphore(1);
+
+  private WarmUp() {}
+
+  public static void start() {
+    Thread thread = new Thread(WarmUp::touchLibraries, "docket-warm-up");
+    thread.setDaemon(true);
+    IDLE.acquireUninterruptibly();
+    thread.start();
+  }
+
+  /** Two threads that initialise Netty's classes in different orders could wait for each other. */
+  static void await() {
+    IDLE.acquireUninterruptibly();
+    IDLE.release();
+  }
+
+  private static void touchLibraries() {
+    try {
+      new Loop().close();
+    } finally {
+      IDLE.release();
+    }
+    Json json = JsonReader.parse("{\"a\":[1]}");
+    Canonical.digest(json);
+    Segment.randomHex(1);
+    JsonText.pretty(json);
+  }
+}
