@@ -1,13 +1,11 @@
 package dev.docket.it.agent;
 
-import dev.docket.it.harness.Launcher;
-import dev.docket.supervisor.process.ProcessTree;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.gateway.provider.Provider;
 import dev.docket.it.harness.Await;
+import dev.docket.it.harness.Launcher;
 import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.PrivateCa;
 import dev.docket.it.harness.Result;
@@ -19,6 +17,7 @@ import dev.docket.javaagent.link.ModelTraffic;
 import dev.docket.javaagent.link.Target;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.supervisor.process.ProcessTree;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -180,7 +179,8 @@ class AgentLifeIT extends SandboxTest {
             "run",
             "--",
             Needs.program("mvn"),
-            List.of("-q", "-o", "-llr", "-Dmaven.repo.local=" + System.getProperty("docket.libraries")),
+            List.of(
+                "-q", "-o", "-llr", "-Dmaven.repo.local=" + System.getProperty("docket.libraries")),
             "org.codehaus.mojo:exec-maven-plugin:" + version + ":exec",
             "-Dexec.executable=" + Sandbox.JAVA,
             "-Dexec.args='" + String.join("' '", Jvm.plain("post", chat)) + "'")
@@ -195,7 +195,7 @@ class AgentLifeIT extends SandboxTest {
     box.write("p.toml", section + "\n");
     start(Jvm.agent("policy=p.toml"), Jvm.plain("spawn", "touch", "new")).finish().expect(0);
     box.verifiedReceipt();
-    assertThat(box.events("file.changed"))
+    assertThat(box.events("fs.change"))
         .hasSize(changes)
         .allMatch(change -> change.get("path").is("new"));
   }
@@ -208,7 +208,8 @@ class AgentLifeIT extends SandboxTest {
       List<String> steps = Jvm.plain("post", provider.url() + "/a", "post", other.url() + "/b");
       List<String> inner =
           byAgent
-              ? Sandbox.words("env", "-i", Jvm.command(box, 17, Jvm.agent("docket-dir=inner"), steps))
+              ? Sandbox.words(
+                  "env", "-i", Jvm.command(box, 17, Jvm.agent("docket-dir=inner"), steps))
               : Sandbox.command("run", "--docket-dir=inner", "--", Jvm.command(box, 17, steps));
       assertThat(box.docket("run", "--policy=p.toml", "--", inner).expect(0).out())
           .isEqualTo("200\n403\n");
@@ -220,7 +221,8 @@ class AgentLifeIT extends SandboxTest {
   @Test
   void theClassArchivesMakerBelongsToNoRunAndEndsByItself() throws Exception {
     box.environment.remove(Launcher.NO_ARCHIVE);
-    List<String> app = Jvm.command(box, 17, Jvm.agent("docket-dir=inner"), Jvm.plain("post", chat, "wait"));
+    List<String> app =
+        Jvm.command(box, 17, Jvm.agent("docket-dir=inner"), Jvm.plain("post", chat, "wait"));
     try (Running run = box.start(Sandbox.command("run", "--", app))) {
       run.firstLine();
       assertThat(run.process().descendants()).as("the application and its side-car").hasSize(2);
@@ -230,7 +232,9 @@ class AgentLifeIT extends SandboxTest {
     String archive = Launcher.awaitClassArchive(box).toRealPath().toString();
     Await.until(
         "the maker to end",
-        () -> ProcessHandle.allProcesses().noneMatch(any -> ProcessTree.read(any, "cmdline").contains(box.home.toString())));
+        () ->
+            ProcessHandle.allProcesses()
+                .noneMatch(any -> ProcessTree.read(any, "cmdline").contains(box.home.toString())));
 
     try (Running again = box.start(app)) {
       again.firstLine();

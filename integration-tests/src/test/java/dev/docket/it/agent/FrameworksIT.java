@@ -1,9 +1,5 @@
 package dev.docket.it.agent;
 
-import dev.docket.it.mcp.Mcp;
-import dev.docket.it.programs.McpProgram;
-import java.nio.file.Path;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,12 +11,15 @@ import dev.docket.it.harness.Sandbox;
 import dev.docket.it.harness.SandboxTest;
 import dev.docket.it.harness.StubServer;
 import dev.docket.it.harness.Tunnels;
+import dev.docket.it.mcp.Mcp;
+import dev.docket.it.programs.McpProgram;
 import dev.docket.it.programs.SdkProgram;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonText;
 import dev.docket.ledger.json.Sha256;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -107,7 +106,8 @@ class FrameworksIT extends SandboxTest {
               "run",
               "--policy=p.toml",
               "--",
-              Sandbox.program(McpProgram.class, mcp.url(), Sandbox.command("mcp", "--", "sh", server)))
+              Sandbox.program(
+                  McpProgram.class, mcp.url(), Sandbox.command("mcp", "--", "sh", server)))
           .expect(0);
     }
     box.verifiedReceipt();

@@ -17,8 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -97,7 +95,9 @@ public final class ScanBench {
   /** The flags of {@code docket run}. */
   private static List<String> launcherFlags() {
     return Stream.of("common", "serving")
-        .map(name -> "@" + Needs.ROOT.resolve("supervisor/src/main/bin/jvm/" + name).toAbsolutePath())
+        .map(
+            name ->
+                "@" + Needs.ROOT.resolve("supervisor/src/main/bin/jvm/" + name).toAbsolutePath())
         .toList();
   }
 

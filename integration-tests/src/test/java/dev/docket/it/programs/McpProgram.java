@@ -1,10 +1,5 @@
 package dev.docket.it.programs;
 
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.net.URI;
-
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
@@ -14,6 +9,11 @@ import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
 /** Calls one tool at a server's URL, one at the gateway, and one on a command's standard input. */
 public final class McpProgram {
   private McpProgram() {}
@@ -39,7 +39,8 @@ public final class McpProgram {
         McpClient.sync(transport)
             .requestTimeout(Duration.ofMinutes(1))
             .initializationTimeout(Duration.ofMinutes(1))
-            .jsonSchemaValidator((schema, value) -> JsonSchemaValidator.ValidationResponse.asValid(null))
+            .jsonSchemaValidator(
+                (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid(null))
             .build()) {
       client.initialize();
       client.callTool(new McpSchema.CallToolRequest(tool, Map.of(), null));

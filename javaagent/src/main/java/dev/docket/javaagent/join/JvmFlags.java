@@ -1,14 +1,15 @@
 package dev.docket.javaagent.join;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.zip.ZipFile;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** The flags of a side-car's JVM, which are those that the launcher gives {@code docket run}. */
 public final class JvmFlags {
@@ -41,7 +42,9 @@ public final class JvmFlags {
       return List.of();
     }
     String named = "-D" + ARCHIVE_PROPERTY + "=" + archive;
-    return archive.length() > 0 ? List.of(named, "-XX:SharedArchiveFile=" + archive) : List.of(named);
+    return archive.length() > 0
+        ? List.of(named, "-XX:SharedArchiveFile=" + archive)
+        : List.of(named);
   }
 
   /** The launcher's, if it started this JVM; or else one for this build of the jar and of Java. */

@@ -86,7 +86,9 @@ public final class SideCar {
     }
     if (outer != null) {
       builder.environment().put(Ticket.URL_VARIABLE, outer.url());
-      builder.environment().put(Ticket.EGRESS_VARIABLE, outer.variables().getOrDefault(Ticket.EGRESS_VARIABLE, ""));
+      builder
+          .environment()
+          .put(Ticket.EGRESS_VARIABLE, outer.variables().getOrDefault(Ticket.EGRESS_VARIABLE, ""));
     }
     if (address != null) {
       builder.environment().put("DOCKET_TOKEN", address.getPath().replace("/", ""));

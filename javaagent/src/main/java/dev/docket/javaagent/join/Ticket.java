@@ -24,7 +24,10 @@ public record Ticket(Map<String, String> variables) {
   /** Holds the Bedrock endpoint that the user chose, which calls must be signed for. */
   public static final String BEDROCK_VARIABLE = "DOCKET_BEDROCK_ENDPOINT";
 
-  /** Is set if this run or one around it can deny a host, so that a joiner must ask before it connects. */
+  /**
+   * Is set if this run or one around it can deny a host, so that a joiner must ask before it
+   * connects.
+   */
   public static final String EGRESS_VARIABLE = "DOCKET_EGRESS";
 
   /** Holds the password of a pool's store, which is for the supervisor alone. */

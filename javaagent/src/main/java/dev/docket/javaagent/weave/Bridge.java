@@ -20,7 +20,11 @@ final class Bridge {
     bridge.visit(
         Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL, NAME, null, "java/lang/Object", null);
     bridge.visitField(
-        Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_VOLATILE, FIELD, FIELD_TYPE, null, null);
+        Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_VOLATILE,
+        FIELD,
+        FIELD_TYPE,
+        null,
+        null);
     Live.open(Object.class);
     MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
         .defineClass(bridge.toByteArray())

@@ -41,7 +41,8 @@ final class HookedMethod extends MethodVisitor {
 
   /** By {@link Type#getSort}. */
   private static final List<String> BOXES =
-      List.of("Void", "Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double");
+      List.of(
+          "Void", "Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double");
 
   private final Outline method;
   private final String bridge;
@@ -132,7 +133,8 @@ final class HookedMethod extends MethodVisitor {
   }
 
   @Override
-  public void visitFrame(int kind, int localCount, Object[] locals, int stackCount, Object[] stack) {
+  public void visitFrame(
+      int kind, int localCount, Object[] locals, int stackCount, Object[] stack) {
     List<Object> all = new ArrayList<>(Arrays.asList(locals).subList(0, localCount));
     int used = 0;
     for (Object local : all) {
@@ -172,7 +174,11 @@ final class HookedMethod extends MethodVisitor {
     mv.visitFieldInsn(Opcodes.GETSTATIC, bridge, Bridge.FIELD, Bridge.FIELD_TYPE);
     mv.visitVarInsn(ALOAD, method.locals);
     mv.visitMethodInsn(
-        Opcodes.INVOKEINTERFACE, "java/util/function/Consumer", "accept", "(Ljava/lang/Object;)V", true);
+        Opcodes.INVOKEINTERFACE,
+        "java/util/function/Consumer",
+        "accept",
+        "(Ljava/lang/Object;)V",
+        true);
   }
 
   private void newArray(int length) {
@@ -198,7 +204,8 @@ final class HookedMethod extends MethodVisitor {
   private void box(Type type) {
     if (type.getSort() < Type.ARRAY) {
       String box = "java/lang/" + BOXES.get(type.getSort());
-      mv.visitMethodInsn(Opcodes.INVOKESTATIC, box, "valueOf", "(" + type + ")L" + box + ";", false);
+      mv.visitMethodInsn(
+          Opcodes.INVOKESTATIC, box, "valueOf", "(" + type + ")L" + box + ";", false);
     }
   }
 
@@ -206,7 +213,8 @@ final class HookedMethod extends MethodVisitor {
     if (type.getSort() < Type.ARRAY) {
       String box = "java/lang/" + BOXES.get(type.getSort());
       mv.visitTypeInsn(CHECKCAST, box);
-      mv.visitMethodInsn(Opcodes.INVOKEVIRTUAL, box, type.getClassName() + "Value", "()" + type, false);
+      mv.visitMethodInsn(
+          Opcodes.INVOKEVIRTUAL, box, type.getClassName() + "Value", "()" + type, false);
     } else {
       mv.visitTypeInsn(CHECKCAST, type.getInternalName());
     }

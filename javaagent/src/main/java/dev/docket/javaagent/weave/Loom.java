@@ -53,7 +53,8 @@ final class Loom {
     if (reader.readUnsignedShort(VERSION_OFFSET) < Opcodes.V1_5) {
       throw new IllegalArgumentException("its classes are older than Java 5");
     }
-    Map<String, Outline> outlines = survey(points, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    Map<String, Outline> outlines =
+        survey(points, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     ClassWriter writer = new ClassWriter(reader, 0);
     reader.accept(
         new ClassVisitor(Opcodes.ASM9, writer) {

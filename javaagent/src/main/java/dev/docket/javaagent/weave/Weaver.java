@@ -1,16 +1,15 @@
 package dev.docket.javaagent.weave;
 
-import java.util.HashMap;
-import java.io.IOException;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.javaagent.link.Link;
+import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -110,9 +109,9 @@ public final class Weaver implements ClassFileTransformer {
       bridge();
       byte[] woven =
           loom.weave(
-                  points,
-                  Bridge.NAME,
-                  (method, point) -> hooked.put(method, new Hooked(library, point, prefix)));
+              points,
+              Bridge.NAME,
+              (method, point) -> hooked.put(method, new Hooked(library, point, prefix)));
       if (library.listed()) {
         link.hookApplied(library.name());
       }

@@ -91,14 +91,23 @@ public class LoomTest {
 
   @Test
   void everyKindOfArgumentPassesThrough() throws Exception {
-    Live type = woven(Point.before("", "all", 6, call -> call.replace(3, call.self().field("name").text().length())));
+    Live type =
+        woven(
+            Point.before(
+                "", "all", 6, call -> call.replace(3, call.self().field("name").text().length())));
     assertThat(type.create("abc").call("all", 'x', (byte) 1, (short) 2, 0, 5f, new int[6]).text())
         .isEqualTo("x1245.06");
   }
 
   @Test
   void aConstructorIsHookedBeforeItsObjectExists() throws Exception {
-    Live type = woven(Point.before("", Point.CONSTRUCTOR, Point.ANY, call -> call.replace(0, call.argument(0).text() + "!")));
+    Live type =
+        woven(
+            Point.before(
+                "",
+                Point.CONSTRUCTOR,
+                Point.ANY,
+                call -> call.replace(0, call.argument(0).text() + "!")));
     assertThat(type.create("a").field("name").text()).isEqualTo("a!!0");
   }
 
@@ -106,14 +115,17 @@ public class LoomTest {
   void theExitHookRunsOnceHoweverTheMethodEnds() throws Exception {
     List<String> log = new ArrayList<>();
     Live subject =
-        woven(Point.before("", "guarded", 2, call -> {}).eventually(call -> log.add("left " + call.thrown())))
+        woven(
+                Point.before("", "guarded", 2, call -> {})
+                    .eventually(call -> log.add("left " + call.thrown())))
             .create("");
     subject.call("guarded", log, "1");
     subject.call("guarded", log, "x");
     assertThatThrownBy(() -> subject.call("guarded", log, "0"))
         .hasCauseInstanceOf(UnsupportedOperationException.class);
     assertThat(log)
-        .containsExactly("left null", "caught", "left null", "left java.lang.UnsupportedOperationException");
+        .containsExactly(
+            "left null", "caught", "left null", "left java.lang.UnsupportedOperationException");
   }
 
   @Test

@@ -1,8 +1,5 @@
 package dev.docket.ledger.price;
 
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.ledger.json.Canonical;
@@ -17,10 +14,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -120,7 +119,8 @@ public final class PriceTable {
     PriceTable bundled = bundled();
     List<Json> both = Stream.concat(own.entries().stream(), bundled.entries().stream()).toList();
     object.put(
-        "_meta", Json.object().putAll(bundled.document().get("_meta")).putAll(document.get("_meta")));
+        "_meta",
+        Json.object().putAll(bundled.document().get("_meta")).putAll(document.get("_meta")));
     return new PriceTable(
         object.without("extends").put("families", new Json.Array(both)), file.toString());
   }

@@ -1,10 +1,9 @@
 package dev.docket.ledger.price;
 
-import dev.docket.ledger.json.Canonical;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.docket.ledger.json.Canonical;
 import dev.docket.ledger.text.BadInputException;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,26 +1,23 @@
 package dev.docket.supervisor.cli;
 
-import dev.docket.supervisor.run.WarmUp;
-
-import java.time.Duration;
-
-import dev.docket.supervisor.process.ClassArchiver;
 import dev.docket.ledger.price.PriceTable;
-import java.util.Set;
-
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Secrets;
 import dev.docket.ledger.text.Spelling;
+import dev.docket.supervisor.process.ClassArchiver;
 import dev.docket.supervisor.run.ExitCode;
 import dev.docket.supervisor.run.Version;
+import dev.docket.supervisor.run.WarmUp;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -72,8 +69,7 @@ public final class Docket {
   }
 
   /** For these the price table is read on another thread, while the arguments are parsed. */
-  private static final Set<String> PRICING =
-      Set.of("verify", "report", "explain", "diff");
+  private static final Set<String> PRICING = Set.of("verify", "report", "explain", "diff");
 
   private static final Set<String> SERVING = Set.of("run", "serve", "side-car");
 

@@ -1,17 +1,15 @@
 package dev.docket.supervisor.cli;
 
-import java.io.InputStream;
-
-import dev.docket.supervisor.drill.Demo;
 import dev.docket.ledger.json.Json;
+import dev.docket.ledger.receipt.DocketDirectory;
+import dev.docket.supervisor.drill.Demo;
+import dev.docket.supervisor.drill.Scratch;
 import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.Policy;
-
-import dev.docket.ledger.receipt.DocketDirectory;
-import dev.docket.supervisor.drill.Scratch;
 import dev.docket.supervisor.process.ClassArchiver;
 import dev.docket.supervisor.run.ExitCode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +39,9 @@ final class RehearseCommand implements Callable<Integer> {
       Path policy =
           Files.writeString(scratch.root().resolve("policy.toml"), "[caps]\nmax_usd = 1.5\n");
       Path receipt =
-          Demo.run(scratch, Policy.DEFAULT.with(Keys.MAX_USD, Json.of("0.2")), false).run().receiptFile();
+          Demo.run(scratch, Policy.DEFAULT.with(Keys.MAX_USD, Json.of("0.2")), false)
+              .run()
+              .receiptFile();
       return Stream.of(
               List.of("--help"),
               List.of("verify", records),

@@ -1,14 +1,12 @@
 package dev.docket.supervisor.process;
 
-import java.io.File;
-import dev.docket.javaagent.join.JvmFlags;
-import java.util.concurrent.TimeUnit;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.javaagent.join.JvmFlags;
 import dev.docket.javaagent.join.SideCar;
 import dev.docket.ledger.chain.PrivateFiles;
 import dev.docket.ledger.receipt.DocketDirectory;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** Makes the archive of parsed classes from which the launcher and side-cars start faster. */
 public final class ClassArchiver {
@@ -38,8 +37,7 @@ public final class ClassArchiver {
     }
     List<String> command = SideCar.ownSession();
     command.addAll(List.of("/bin/sh", "-c", "nice \"$@\" &", "sh", SideCar.java().toString()));
-    command.addAll(
-        List.of(QUICK_JIT, "-jar", SideCar.jar().toString(), "rehearse", archive));
+    command.addAll(List.of(QUICK_JIT, "-jar", SideCar.jar().toString(), "rehearse", archive));
     try {
       bare(command)
           .redirectErrorStream(true)
@@ -73,13 +71,7 @@ public final class ClassArchiver {
     try {
       String jar = SideCar.jar().toString();
       Path made = work.resolve("archive");
-      if (!java(
-              work,
-              QUICK_JIT,
-              "-XX:DumpLoadedClassList=list",
-              "-jar",
-              jar,
-              "rehearse")
+      if (!java(work, QUICK_JIT, "-XX:DumpLoadedClassList=list", "-jar", jar, "rehearse")
           || !java(
               work,
               "-Xshare:dump",

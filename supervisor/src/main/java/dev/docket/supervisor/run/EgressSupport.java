@@ -19,7 +19,11 @@ final class EgressSupport {
   private EgressSupport() {}
 
   static void mount(
-      Gateway gateway, RunOptions options, Map<String, Route> routes, Secrets secrets, OuterEgress outer) {
+      Gateway gateway,
+      RunOptions options,
+      Map<String, Route> routes,
+      Secrets secrets,
+      OuterEgress outer) {
     Policy policy = options.policy();
     Egress egress =
         new Egress(

@@ -1,24 +1,23 @@
 package dev.docket.supervisor.run;
 
-import dev.docket.gateway.server.Endpoint;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
 import dev.docket.gateway.egress.Egress;
+import dev.docket.gateway.server.Endpoint;
+import dev.docket.gateway.server.Reply;
 import dev.docket.javaagent.join.Form;
-import dev.docket.ledger.text.Glob;
+import dev.docket.javaagent.join.Ticket;
+import dev.docket.javaagent.link.Target;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.JsonText;
-import dev.docket.supervisor.policy.Keys;
-import java.util.List;
 import dev.docket.ledger.json.MalformedJsonException;
-import java.util.Map;
+import dev.docket.ledger.text.Glob;
+import dev.docket.supervisor.policy.Keys;
 import dev.docket.supervisor.policy.Policy;
-import dev.docket.gateway.server.Reply;
-import dev.docket.javaagent.link.Target;
-import dev.docket.javaagent.join.Ticket;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The {@code [egress]} sections of the runs around this one. The Java agent is told to divert a
@@ -66,6 +65,7 @@ final class OuterEgress {
     Target to = Target.parse(Form.decode(question).getOrDefault("to", ""));
     return lists.stream()
         .map(list -> list.items().stream().map(host -> new Glob(host.textOr(""))).toList())
-        .anyMatch(allow -> to == null || !new Egress.Rules(allow, true).allows(to.host(), to.port()));
+        .anyMatch(
+            allow -> to == null || !new Egress.Rules(allow, true).allows(to.host(), to.port()));
   }
 }

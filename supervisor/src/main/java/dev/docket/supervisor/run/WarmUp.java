@@ -1,10 +1,10 @@
 package dev.docket.supervisor.run;
 
+import dev.docket.gateway.net.Loop;
 import dev.docket.ledger.json.Canonical;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.JsonText;
-import dev.docket.gateway.net.Loop;
 import java.util.concurrent.Semaphore;
 
 /**
