@@ -219,6 +219,13 @@ class AgentLifeIT extends SandboxTest {
   }
 
   @Test
+  void anEmptyEgressSectionAllowsOnlyProviders() throws Exception {
+    box.write("p.toml", "[egress]\n");
+    assertThat(start(Jvm.agent("policy=p.toml"), Jvm.plain("post", provider.url() + "/a")).finish().out())
+        .isEqualTo("403\n");
+  }
+
+  @Test
   void theClassArchivesMakerBelongsToNoRunAndEndsByItself() throws Exception {
     box.environment.remove(Launcher.NO_ARCHIVE);
     List<String> app =

@@ -76,6 +76,12 @@ public final class PolicyFile {
                 + "]"
                 + Spelling.suggest(section, Keys.all().stream().map(Key::section).toList()));
       }
+      // These two say something by being there, even with every key left at its default.
+      if (section.equals(Keys.FILES_WATCH.section())) {
+        policy = policy.with(Keys.FILES_WATCH, Json.strings(policy.get(Keys.FILES_WATCH)));
+      } else if (section.equals(Keys.EGRESS_MODE.section())) {
+        policy = policy.with(Keys.EGRESS_MODE, Json.of(policy.get(Keys.EGRESS_MODE)));
+      }
       for (String name : table.keySet()) {
         policy = set(policy, keys.get(name), List.of(section, name));
       }

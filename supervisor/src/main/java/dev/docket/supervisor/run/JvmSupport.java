@@ -60,13 +60,22 @@ final class JvmSupport {
    * own need none.
    */
   static void attach(Policy policy, List<String> argv, Map<String, String> variables) {
-    int jar = argv.indexOf(SideCar.jar().toString());
-    boolean docket =
-        argv.get(0).matches("(.*/)?docket")
-            || argv.contains("dev.docket.supervisor.cli.Docket")
-            || (jar > 0 && argv.get(jar - 1).equals("-jar"));
-    if (policy.get(Keys.JAVA_AGENT) && !docket && !CodingAgents.isKnown(argv)) {
+    if (policy.get(Keys.JAVA_AGENT) && !isDocket(argv) && !CodingAgents.isKnown(argv)) {
       ToolOptions.attach(variables);
     }
+  }
+
+  /** Whether the program is Docket, and not one that merely has Docket among its arguments. */
+  private static boolean isDocket(List<String> argv) {
+    if (argv.get(0).matches("(.*/)?docket")) {
+      return true;
+    }
+    int at = 1;
+    while (at < argv.size() && argv.get(at).startsWith("-")) {
+      at += List.of("-cp", "-classpath", "--class-path").contains(argv.get(at)) ? 2 : 1;
+    }
+    return at < argv.size()
+        && argv.get(0).matches("(.*/)?java")
+        && List.of(SideCar.jar().toString(), "dev.docket.supervisor.cli.Docket").contains(argv.get(at));
   }
 }
