@@ -219,10 +219,16 @@ class AgentLifeIT extends SandboxTest {
   }
 
   @Test
-  void anEmptyEgressSectionAllowsOnlyProviders() throws Exception {
+  void anEmptyEgressSectionHoldsToTheDefaultHosts() throws Exception {
     box.write("p.toml", "[egress]\n");
-    assertThat(start(Jvm.agent("policy=p.toml"), Jvm.plain("post", provider.url() + "/a")).finish().out())
-        .isEqualTo("403\n");
+    List<String> app =
+        Jvm.command(
+            box,
+            17,
+            Jvm.agent("policy=p.toml"),
+            Jvm.plain("post", "http://other.test:" + provider.port() + "/a"));
+    box.write("hosts", "127.0.0.1 localhost other.test\n");
+    assertThat(box.start(app).finish().out()).isEqualTo("403\n");
   }
 
   @Test

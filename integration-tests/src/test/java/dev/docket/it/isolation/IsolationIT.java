@@ -125,7 +125,7 @@ class IsolationIT {
     String script =
         """
         cd ../installed
-        for file in bin/docket lib/launch.sh lib/docket.jar README.md; do
+        for file in bin/docket lib/launch.sh lib/jvm/serving lib/docket.jar README.md; do
           test -f $file || echo missing $file
           (echo '#' >> $file) 2> /dev/null && echo wrote $file
         done

@@ -76,6 +76,7 @@ final class JvmSupport {
     }
     return at < argv.size()
         && argv.get(0).matches("(.*/)?java")
-        && List.of(SideCar.jar().toString(), "dev.docket.supervisor.cli.Docket").contains(argv.get(at));
+        && List.of(SideCar.jar().toString(), "dev.docket.supervisor.cli.Docket")
+            .contains(argv.get(at));
   }
 }
