@@ -71,6 +71,16 @@ class FindingsTest {
         .toList();
   }
 
+  @Test
+  void failuresOnBothSidesOfAnAnswerAreNoStorm() {
+    assertThat(rules("error error reported:1:0:1:0:1 error error")).doesNotContain("retry-storm");
+  }
+
+  @Test
+  void aCacheMissAccountsForWhatReadsWouldHaveSaved() {
+    assertThat(run("reported:1024:0:1:0:1:4").attributed()).isEqualTo(Money.of("0.005529"));
+  }
+
   /** An answer is source:input:cached:output:tariff:cost:times. */
   @ParameterizedTest
   @CsvSource({

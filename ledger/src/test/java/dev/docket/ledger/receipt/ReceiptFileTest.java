@@ -71,6 +71,23 @@ class ReceiptFileTest {
     assertThat(attempts).isEqualTo(1);
   }
 
+  @Test
+  void aGlanceAtOurLayoutReadsNoRow() throws IOException {
+    Path file = Files.writeString(folder.resolve("receipt.json"), START + "no rows at all" + END);
+
+    assertThat(ReceiptFile.glance(file).get("total")).isEqualTo(Json.of(1));
+  }
+
+  @Test
+  void workThatReadsNoRowIsNotTrustedToHaveSeenTheWholeDocument() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("receipt.json"), START + rows(",\n") + "],\"hidden\":[2" + END);
+
+    assertThat(ReceiptFile.read(file, ReceiptFile::summary).get("appendix").get("hidden").exists())
+        .isTrue();
+  }
+
   static Stream<String> lookalikes() {
     String rows = rows(",\n");
     return Stream.of(

@@ -3,10 +3,30 @@ package dev.docket.ledger.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
+  @Test
+  void aSecretIsMaskedInANameThatWasSeenBeforeItWasKnown() {
+    Secrets secrets = new Secrets();
+    assertThat(secrets.maskName("ft:abcdefgh")).isEqualTo("ft:abcdefgh");
+
+    secrets.add("abcdefgh");
+
+    assertThat(secrets.maskName("ft:abcdefgh")).isEqualTo("ft:[redacted]");
+  }
+
+  @Test
+  void theValueOfASecretFlagIsMaskedWhereverItComesAgain() {
+    Secrets secrets = new Secrets();
+
+    secrets.maskArguments(List.of("--password", "first-value", "--token=other-value"));
+
+    assertThat(secrets.mask("first-value other-value")).isEqualTo("[redacted] [redacted]");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
