@@ -31,10 +31,12 @@ import dev.docket.gateway.server.Router;
 import dev.docket.gateway.upstream.Proxies;
 import dev.docket.gateway.upstream.Upstreams;
 import dev.docket.ledger.chain.Journal;
+import dev.docket.ledger.event.ModelRequest;
 import dev.docket.ledger.event.Operations;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.price.Money;
+import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.text.Secrets;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -45,6 +47,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +71,7 @@ public final class Gateway implements AutoCloseable {
   private @Nullable McpProxy tools;
   private final RunBudget budget;
   private long earlierToolCalls;
+  private Consumer<Practice.Subject> practice = subject -> {};
 
   /**
    * Binds a loopback port, or any if it is zero.
@@ -86,7 +90,14 @@ public final class Gateway implements AutoCloseable {
 
   /** Starts serving, and recording to the journal. */
   public void open(Journal ledger, Clock clock, Supplier<String> session, Path directory) {
-    CountingJournal journal = new CountingJournal(ledger);
+    CountingJournal journal =
+        new CountingJournal(
+            ledger,
+            type -> {
+              if (type.equals(ModelRequest.TYPE)) {
+                practice.accept(Practice.Subject.MODEL);
+              }
+            });
     Resilience resilience = settings.resilience();
     RateLimit rate =
         new RateLimit(resilience.callsPerMinute(), resilience.callsPerSecond(), System::nanoTime);
@@ -141,6 +152,11 @@ public final class Gateway implements AutoCloseable {
     pool = shared;
   }
 
+  /** Has each path compiled once the run uses it. Give it before the gateway is opened. */
+  public void practiseWhenQuiet(Journal run, DocketDirectory user) {
+    practice = new Practice(run, settings.prices(), user)::start;
+  }
+
   /** Counts what the run used under an earlier supervisor. Give it before the gateway is opened. */
   public void resumeFrom(Spend spent, long calls, long toolCalls) {
     budget.resumeFrom(spent, calls);
@@ -174,7 +190,15 @@ public final class Gateway implements AutoCloseable {
   public void serveTools(McpProxy.Settings mcp) {
     McpProxy proxy =
         new McpProxy(
-            mcp, requireNonNull(services), admission(), settings.recordBodies(), earlierToolCalls);
+            mcp,
+            requireNonNull(services),
+            admission(),
+            settings.recordBodies(),
+            earlierToolCalls,
+            () -> practice.accept(Practice.Subject.WRAPPED_TOOL));
+    if (!mcp.servers().isEmpty()) {
+      practice.accept(Practice.Subject.SERVED_TOOL);
+    }
     tools = proxy;
     router.mount(McpProxy.ROUTE, proxy);
     router.mount(Wrappers.ROUTE, proxy.wrappers());

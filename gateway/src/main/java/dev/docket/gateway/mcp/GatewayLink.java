@@ -34,7 +34,7 @@ public final class GatewayLink implements Closeable {
   }
 
   /** Sends further headers, each with its line end, in every request. */
-  GatewayLink(String gateway, String headers) throws IOException {
+  public GatewayLink(String gateway, String headers) throws IOException {
     BaseUrl url = BaseUrl.parse(gateway, "the run's URL");
     this.headers = " HTTP/1.1\r\nhost: localhost\r\n" + headers + LENGTH;
     this.base = url.path() + "/";

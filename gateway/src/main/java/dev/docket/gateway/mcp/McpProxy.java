@@ -52,7 +52,8 @@ public final class McpProxy implements Endpoint {
       Services services,
       Admission admission,
       boolean recordBodies,
-      long earlierCalls) {
+      long earlierCalls,
+      Runnable wrapperOpened) {
     Oversight run =
         new Oversight(
             settings.rules(),
@@ -76,10 +77,7 @@ public final class McpProxy implements Endpoint {
       }
       closers.add(inspector::close);
     }
-    WarmUp warmUp = new WarmUp(services.journal(), settings.user());
-    if (!servers.isEmpty()) {
-      warmUp.start(false);
-    }
+
     this.wrappers =
         new Wrappers(
             run,
@@ -87,7 +85,7 @@ public final class McpProxy implements Endpoint {
             settings.processes(),
             new BudgetStatement(admission, run, settings.rules(), settings.deadline()),
             settings.policy(),
-            () -> warmUp.start(true));
+            wrapperOpened);
     closers.add(wrappers::close);
   }
 

@@ -7,13 +7,17 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 
 /** A journal that also counts its events by type, for the metrics. */
 public final class CountingJournal implements Journal {
   private final Journal journal;
+  private final Consumer<String> firstOfType;
   private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
 
-  public CountingJournal(Journal journal) {
+  /** Tells an observer of each type when it first occurs. */
+  public CountingJournal(Journal journal, Consumer<String> firstOfType) {
+    this.firstOfType = firstOfType;
     this.journal = journal;
   }
 
@@ -23,8 +27,13 @@ public final class CountingJournal implements Journal {
 
   @Override
   public Position append(Event event) {
-    counts.computeIfAbsent(event.type(), type -> new LongAdder()).increment();
+    counts.computeIfAbsent(event.type(), this::begin).increment();
     return journal.append(event);
+  }
+
+  private LongAdder begin(String type) {
+    firstOfType.accept(type);
+    return new LongAdder();
   }
 
   @Override

@@ -7,12 +7,17 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A share in the side-car that one client's wrappers have in common. They meet at a file that holds
@@ -36,6 +41,14 @@ public final class SharedSideCar implements AutoCloseable {
   private final String supervisor;
   private final Ticket ticket;
 
+  /** What a meeting file holds: the name of the side-car's process, and then its ticket. */
+  private record Notice(String supervisor, @Nullable Ticket ticket) {
+    static Notice read(byte[] content) {
+      String[] lines = new String(content, UTF_8).split("\n", 2);
+      return new Notice(lines[0], lines.length == 2 ? Ticket.parse(lines[1]) : null);
+    }
+  }
+
   private SharedSideCar(Path path, List<String> flags, List<String> argv, Consumer<String> notes)
       throws IOException {
     file = open(path);
@@ -43,11 +56,10 @@ public final class SharedSideCar implements AutoCloseable {
     try (door) {
       presence = file.lock(PRESENCE, 1, true);
       company = file.lock(COMPANY, 1, true);
-      String[] stored =
-          new String(Channels.newInputStream(file).readAllBytes(), UTF_8).split("\n", 2);
-      Ticket last = stored.length == 2 ? Ticket.parse(stored[1]) : null;
-      if (last != null && isRunning(stored[0])) {
-        supervisor = stored[0];
+      Notice notice = Notice.read(Channels.newInputStream(file).readAllBytes());
+      Ticket last = notice.ticket();
+      if (last != null && isRunning(notice.supervisor())) {
+        supervisor = notice.supervisor();
         ticket = last;
       } else {
         SideCar started = SideCar.start("--shared=" + path, flags, argv, null, last);
@@ -83,6 +95,47 @@ public final class SharedSideCar implements AutoCloseable {
     } catch (IOException e) {
       throw new JoinException("cannot share a supervisor: " + e.getMessage());
     }
+  }
+
+  /**
+   * Finds, without joining it, the run of the nearest ancestor whose wrappers share one. It may
+   * begin or end at any time.
+   *
+   * @throws IOException if there is none, or more than one
+   */
+  public static Ticket find() throws IOException {
+    for (Optional<ProcessHandle> up = ProcessHandle.current().parent();
+        up.isPresent();
+        up = up.get().parent()) {
+      List<Ticket> runs = runsOf(up.get());
+      if (runs.size() == 1) {
+        return runs.get(0);
+      } else if (runs.size() > 1) {
+        throw new IOException(
+            "this client's wrapped servers are in "
+                + runs.size()
+                + " runs; wrap them all with the same flags");
+      }
+    }
+    throw new IOException(
+        "this server is not inside a run, and no wrapped server of its client has begun one; call"
+            + " such a server's tool, start the client under `docket run`, or set"
+            + " DOCKET_PROXY_URL");
+  }
+
+  private static List<Ticket> runsOf(ProcessHandle client) throws IOException {
+    List<Ticket> runs = new ArrayList<>();
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(LiveRuns.directory(), LiveRuns.name(client) + "-*")) {
+      for (Path file : files) {
+        Notice notice = Notice.read(Files.readAllBytes(file));
+        Ticket ticket = notice.ticket();
+        if (ticket != null && isRunning(notice.supervisor())) {
+          runs.add(ticket);
+        }
+      }
+    }
+    return runs;
   }
 
   /** A process that has died, but that nobody has reaped yet, has no command. */

@@ -33,10 +33,19 @@ final class Link {
    * hashed form is then the line less its hash.
    */
   byte[] hashOfLine(byte[] bytes, int start, int end, JsonObject event) {
-    int hashStart = start + "{\"data\":".length() + Canonical.plainLength(event.get("data"));
-    int hashEnd = hashStart + ",\"hash\":".length() + Canonical.plainLength(event.get("hash"));
+    int hashEnd = end - "}".length();
+    for (int member = 2; member < event.size(); member++) {
+      hashEnd -= memberLength(event, member);
+    }
+    int hashStart = hashEnd - memberLength(event, 1);
     form.clear().raw(bytes, start, hashStart - start).raw(bytes, hashEnd, end - hashEnd);
     return Sha256.of(form.bytes(), 0, form.length());
+  }
+
+  private static int memberLength(JsonObject event, int member) {
+    return ",\"\":".length()
+        + event.name(member).length()
+        + Canonical.plainLength(event.value(member));
   }
 
   /** The last hashed form with its hash put in; that member sorts right after the data. */

@@ -47,13 +47,21 @@ public final class JsonObject implements Json {
     if ((seen & 1L << name.hashCode()) == 0) {
       return ABSENT;
     }
-    for (int i = Math.min(size, SCAN_LIMIT) - 1; i >= 0; i--) {
+    if (size > SCAN_LIMIT) {
+      int index = search(name);
+      return index < 0 ? ABSENT : values[index];
+    }
+    for (int i = 0; i < size; i++) {
       if (names[i] == name) {
         return values[i];
       }
     }
-    int index = search(name);
-    return index < 0 ? ABSENT : values[index];
+    for (int i = 0; i < size; i++) {
+      if (names[i].hashCode() == name.hashCode() && names[i].equals(name)) {
+        return values[i];
+      }
+    }
+    return ABSENT;
   }
 
   /** Sets a member, or removes it if the value is {@link #ABSENT}. Cheapest in canonical order. */

@@ -6,8 +6,8 @@ import dev.docket.ledger.text.Secrets;
 import dev.docket.ledger.text.Spelling;
 import dev.docket.supervisor.process.ClassArchiver;
 import dev.docket.supervisor.run.ExitCode;
+import dev.docket.supervisor.run.Preload;
 import dev.docket.supervisor.run.Version;
-import dev.docket.supervisor.run.WarmUp;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -82,7 +82,7 @@ public final class Docket {
     if (PRICING.contains(words[0])) {
       PriceTable.readAhead(Duration.ZERO);
     } else if (SERVING.contains(words[0])) {
-      WarmUp.start();
+      Preload.start();
     }
     ClassArchiver.startIfMissing();
     System.exit(execute(words));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.gateway.mcp.GatewayLink;
 import dev.docket.gateway.mcp.Wrappers;
+import dev.docket.javaagent.join.SharedSideCar;
 import dev.docket.javaagent.join.Ticket;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
@@ -30,7 +31,7 @@ public record JoinedRun(@Nullable Ticket enclosing) implements LiveRun {
   }
 
   Json post(String route, Json body) throws IOException {
-    Ticket ticket = enclosing == null ? SharedRun.find() : enclosing;
+    Ticket ticket = enclosing == null ? SharedSideCar.find() : enclosing;
     try (GatewayLink link = new GatewayLink(ticket.url())) {
       return JsonReader.parse(link.post(route, JsonText.compact(body).getBytes(UTF_8)));
     } catch (ConnectException e) {

@@ -97,7 +97,7 @@ public final class Run {
       Watching watching,
       Recovery.@Nullable Orphan orphan,
       Confinement confinement) {
-    WarmUp.await();
+    Preload.await();
     this.confinement = confinement;
     this.options = options;
     this.environment = environment;
@@ -136,6 +136,7 @@ public final class Run {
       pool.begin(segment().sessionId(), journal());
       gateway.drawOn(pool);
     }
+    gateway.practiseWhenQuiet(journal(), DocketDirectory.ofUser(environment));
     gateway.open(journal(), clock, this::sessionId, options.directory().root());
     serveTools(mcpServers);
     EgressSupport.mount(gateway, options, routes, secrets, new OuterEgress(environment));

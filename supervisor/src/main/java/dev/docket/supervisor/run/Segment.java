@@ -168,6 +168,6 @@ public final class Segment {
 
   /** Whether the record is still where it began. */
   boolean isIn(DocketDirectory original) {
-    return directory.equals(original);
+    return directory.root().equals(original.root());
   }
 }

@@ -1,7 +1,9 @@
-package dev.docket.gateway.mcp;
+package dev.docket.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.gateway.mcp.McpServerSpec;
+import dev.docket.gateway.mcp.ServerProcesses;
 import dev.docket.gateway.mcp.rpc.Span;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -10,7 +12,7 @@ import java.io.OutputStream;
 import java.nio.channels.Pipe;
 
 /**
- * The stdio server of a {@link WarmUp}. It is no process: it answers each line as it is written.
+ * The stdio server of a {@link Practice}. It is no process: it answers each line as it is written.
  */
 final class EchoServer extends Process {
   private final Pipe answers = Pipe.open();

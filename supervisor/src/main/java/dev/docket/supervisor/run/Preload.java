@@ -11,13 +11,13 @@ import java.util.concurrent.Semaphore;
  * Sets up the libraries that every run needs on a second core, while the first parses the command
  * line and the policy. It leaves nothing behind but initialised classes.
  */
-public final class WarmUp {
+public final class Preload {
   private static final Semaphore IDLE = new Semaphore(1);
 
-  private WarmUp() {}
+  private Preload() {}
 
   public static void start() {
-    Thread thread = new Thread(WarmUp::touchLibraries, "docket-warm-up");
+    Thread thread = new Thread(Preload::touchLibraries, "docket-preload");
     thread.setDaemon(true);
     IDLE.acquireUninterruptibly();
     thread.start();
