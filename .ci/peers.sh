@@ -11,6 +11,14 @@ if ! dpkg -s nginx-light wrk >/dev/null 2>&1; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq nginx-light wrk
 fi
-[ -d .ci/tools/portkey/node_modules/@portkey-ai/gateway ] ||
-  PATH=$PWD/.ci/tools/node22/bin:$PATH npm install --prefix .ci/tools/portkey --ignore-scripts \
-    --no-audit --no-fund --loglevel=error @portkey-ai/gateway@1.15.2
+
+# With later releases of its HTTP server, Portkey answers every stream with a 500.
+mkdir -p .ci/tools/portkey
+cat >.ci/tools/portkey/package.json <<'JSON'
+{
+  "dependencies": {"@portkey-ai/gateway": "1.15.2"},
+  "overrides": {"@portkey-ai/gateway": {"@hono/node-server": "1.13.8"}}
+}
+JSON
+PATH=$PWD/.ci/tools/node22/bin:$PATH npm install --prefix .ci/tools/portkey --ignore-scripts \
+  --no-audit --no-fund --loglevel=error

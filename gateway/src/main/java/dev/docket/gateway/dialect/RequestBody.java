@@ -12,13 +12,11 @@ import dev.docket.ledger.json.Sha256;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
@@ -266,22 +264,28 @@ public final class RequestBody {
 
   /**
    * Sixteen hex digits that are equal for requests that differ only in volatile members. It serves
-   * to spot loops, not as evidence, so two checksums do in place of a second SHA-256 pass.
+   * to spot loops, not as evidence, so a checksum of each half does in place of a second SHA-256
+   * pass.
    */
   public String fingerprint(String path) {
-    List<Checksum> sums = List.of(new CRC32C(), new CRC32());
-    for (Checksum sum : sums) {
-      sum.update(path.getBytes(UTF_8));
-      if (!json) {
-        sum.update(bytes, offset, length);
-      }
-      members.forEach(
-          (name, member) -> {
-            if (!VOLATILE.contains(name)) {
-              sum.update(bytes, member.nameStart, valueEnd(member) - member.nameStart);
-            }
-          });
+    Checksum front = new CRC32C();
+    Checksum back = new CRC32C();
+    front.update(path.getBytes(UTF_8));
+    if (!json) {
+      sumHalves(offset, offset + length, front, back);
     }
-    return HexFormat.of().toHexDigits(sums.get(0).getValue() << 32 | sums.get(1).getValue());
+    members.forEach(
+        (name, member) -> {
+          if (!VOLATILE.contains(name)) {
+            sumHalves(member.nameStart, valueEnd(member), front, back);
+          }
+        });
+    return HexFormat.of().toHexDigits(front.getValue() << 32 | back.getValue());
+  }
+
+  private void sumHalves(int from, int to, Checksum front, Checksum back) {
+    int half = (to - from) / 2;
+    front.update(bytes, from, half);
+    back.update(bytes, from + half, to - from - half);
   }
 }

@@ -29,10 +29,7 @@ final class Skeleton {
     int copied = offset;
     shift = offset;
     for (int open = Bytes.indexOf(bytes, '"', offset, limit); open < limit; ) {
-      int close = Bytes.indexOf(bytes, '"', open + 1, limit);
-      while (close < limit && isEscaped(bytes, close)) {
-        close = Bytes.indexOf(bytes, '"', close + 1, limit);
-      }
+      int close = Bytes.closingQuote(bytes, open, limit);
       if (close - open > LONG_STRING) {
         keep(bytes, copied, open + 1);
         copied = close;
@@ -65,13 +62,5 @@ final class Skeleton {
     }
     System.arraycopy(bytes, from, kept, length, to - from);
     length += to - from;
-  }
-
-  private static boolean isEscaped(byte[] bytes, int quote) {
-    int at = quote - 1;
-    while (bytes[at] == '\\') {
-      at--;
-    }
-    return (quote - at) % 2 == 0;
   }
 }

@@ -32,6 +32,8 @@ public final class Loop implements AutoCloseable {
             "io.netty.leakDetection.level",
             "disabled")
         .forEach(System.getProperties()::putIfAbsent);
+    // Netty would keep two spare chunks a core, and large requests would churn through the heap.
+    System.getProperties().putIfAbsent("io.netty.allocator.chunkReuseQueueCapacity", "16");
     io.netty.util.internal.logging.InternalLoggerFactory.setDefaultFactory(
         io.netty.util.internal.logging.JdkLoggerFactory.INSTANCE);
   }

@@ -17,16 +17,55 @@ public final class Bytes {
   public static int indexOf(byte[] bytes, char wanted, int from, int limit) {
     int at = from;
     for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, at) ^ (wanted * ONES);
-      long zeroBytes = ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS);
-      if (zeroBytes != 0) {
-        return at + Long.numberOfTrailingZeros(zeroBytes) / Byte.SIZE;
+      long found = places((long) LONGS.get(bytes, at), wanted);
+      if (found != 0) {
+        return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }
     }
     while (at < limit && bytes[at] != wanted) {
       at++;
     }
     return Math.min(at, limit);
+  }
+
+  /** The position of the quote that ends the JSON string opened at a position, or the limit. */
+  public static int closingQuote(byte[] bytes, int open, int limit) {
+    int quote = likelyClose(bytes, open + 1, limit);
+    while (quote < limit && isEscaped(bytes, quote)) {
+      quote = likelyClose(bytes, quote + 1, limit);
+    }
+    return quote;
+  }
+
+  /** The next quote, but for most of those after a lone backslash, of which source code is full. */
+  private static int likelyClose(byte[] bytes, int from, int limit) {
+    int at = from;
+    long earlier = 0;
+    for (; at + Long.BYTES <= limit; at += Long.BYTES) {
+      long word = (long) LONGS.get(bytes, at);
+      long backslashes = places(word, '\\');
+      long afterOne = backslashes << 8 | earlier >>> 56;
+      long afterTwo = backslashes << 16 | earlier >>> 48;
+      long quotes = places(word, '"') & (~afterOne | afterTwo);
+      if (quotes != 0) {
+        return at + Long.numberOfTrailingZeros(quotes) / Byte.SIZE;
+      }
+      earlier = backslashes;
+    }
+    return indexOf(bytes, '"', at, limit);
+  }
+
+  private static boolean isEscaped(byte[] bytes, int quote) {
+    int at = quote - 1;
+    while (bytes[at] == '\\') {
+      at--;
+    }
+    return (quote - at) % 2 == 0;
+  }
+
+  /** The high bit of each byte of a word that is the wanted one. */
+  private static long places(long word, char wanted) {
+    return (~LOW_BITS - ((word & LOW_BITS) ^ (wanted * ONES))) & (~word & ~LOW_BITS);
   }
 
   static boolean isAscii(byte[] bytes, int from, int limit) {

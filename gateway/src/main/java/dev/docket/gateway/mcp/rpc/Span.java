@@ -142,11 +142,7 @@ public final class Span {
   private static int endOfScalar(byte[] bytes, int start) {
     int at = start + 1;
     if (bytes[start] == '"') {
-      at = Bytes.indexOf(bytes, '"', at, bytes.length);
-      while (at < bytes.length && isEscaped(bytes, at)) {
-        at = Bytes.indexOf(bytes, '"', at + 1, bytes.length);
-      }
-      return at + 1;
+      return Bytes.closingQuote(bytes, start, bytes.length) + 1;
     }
     while (at < bytes.length
         && bytes[at] > ' '
@@ -156,14 +152,6 @@ public final class Span {
       at++;
     }
     return at;
-  }
-
-  private static boolean isEscaped(byte[] bytes, int inString) {
-    int backslashes = 0;
-    while (bytes[inString - backslashes - 1] == '\\') {
-      backslashes++;
-    }
-    return backslashes % 2 == 1;
   }
 
   private JsonParser parser() {
