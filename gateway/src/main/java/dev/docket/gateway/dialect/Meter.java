@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.MalformedJsonException;
+import dev.docket.ledger.json.Skim;
 import dev.docket.ledger.price.Item;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Service;
@@ -20,20 +21,26 @@ import org.jspecify.annotations.Nullable;
 public final class Meter {
   private static final byte[] DONE = "[DONE]".getBytes(US_ASCII);
 
-  /** Bulky members that say nothing of usage. */
-  private static final Set<String> SKIPPED =
-      Set.of(
-          "embedding",
-          "embeddings",
-          "b64_json",
-          "logprobs",
-          "inlineData",
-          "encrypted_content",
-          "tools",
-          "instructions",
-          "context",
-          "result",
-          "partial_image_b64");
+  /** Bulky or ever-present members that say nothing of usage, but not among a tool's arguments. */
+  private static final Skim SKIPPED =
+      new Skim(
+          Set.of(
+              "object",
+              "created",
+              "system_fingerprint",
+              "obfuscation",
+              "embedding",
+              "embeddings",
+              "b64_json",
+              "logprobs",
+              "inlineData",
+              "encrypted_content",
+              "tools",
+              "instructions",
+              "context",
+              "result",
+              "partial_image_b64"),
+          Set.of("args", "arguments", "input"));
 
   private final Dialect dialect;
   private final Answer answer = new Answer();
@@ -87,8 +94,7 @@ public final class Meter {
     } else if (frame.payloadLength() > 0) {
       try {
         Json event =
-            JsonReader.skim(
-                frame.payload(), frame.payloadOffset(), frame.payloadLength(), SKIPPED::contains);
+            JsonReader.skim(frame.payload(), frame.payloadOffset(), frame.payloadLength(), SKIPPED);
         dialect.read(event, answer);
         keep = filtered == null || !ChatCompletions.isUsageOnly(event);
       } catch (MalformedJsonException e) {

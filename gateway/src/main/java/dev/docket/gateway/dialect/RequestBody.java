@@ -9,6 +9,7 @@ import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.JsonText;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.json.Sha256;
+import dev.docket.ledger.json.Skim;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -203,7 +204,7 @@ public final class RequestBody {
       try {
         member.value =
             JsonReader.skim(
-                bytes, member.valueStart, valueEnd(member) - member.valueStart, name -> false);
+                bytes, member.valueStart, valueEnd(member) - member.valueStart, Skim.NOTHING);
       } catch (MalformedJsonException e) {
         member.value = Json.ABSENT;
       }

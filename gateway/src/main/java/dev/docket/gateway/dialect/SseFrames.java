@@ -2,6 +2,7 @@ package dev.docket.gateway.dialect;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.docket.ledger.json.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -48,11 +49,7 @@ public final class SseFrames extends Frames {
   }
 
   private static int endOfLine(byte[] bytes, int from, int limit) {
-    int at = from;
-    while (at < limit && bytes[at] != '\n' && bytes[at] != '\r') {
-      at++;
-    }
-    return at;
+    return Bytes.indexOfEither(bytes, '\n', '\r', from, limit);
   }
 
   @Override

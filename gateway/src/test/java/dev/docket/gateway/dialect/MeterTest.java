@@ -21,6 +21,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MeterTest {
@@ -118,6 +119,25 @@ class MeterTest {
     assertThat(streamed.tools())
         .isEqualTo(whole.tools())
         .containsExactly(new Reading.ToolRequest("ls", Sha256.hex("[1,2]".getBytes(UTF_8))));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "/v1/messages|{'content':[{'type':'tool_use','name':'ls','input':%s}]}",
+        "/v1/models/m:generateContent|{'candidates':[{'content':{'parts':[{'functionCall':{'name':'ls','args':%s}}]}}]}",
+        "/model/m/converse|{'output':{'message':{'content':[{'toolUse':{'name':'ls','input':%s}}]}}}",
+        "/api/chat|{'message':{'tool_calls':[{'function':{'name':'ls','arguments':%s}}]}}"
+      })
+  void aToolsDigestCoversArgumentsOfAnyName(String path, String answer) {
+    String arguments = "{'context':{'result':1},'instructions':'go'}";
+
+    assertThat(read(path, answer.formatted(arguments)).tools())
+        .containsExactly(
+            new Reading.ToolRequest(
+                "ls", Sha256.hex(arguments.replace('\'', '"').getBytes(UTF_8))));
   }
 
   @Test

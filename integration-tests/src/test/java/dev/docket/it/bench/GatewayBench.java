@@ -15,8 +15,8 @@ import java.util.function.Function;
  */
 public final class GatewayBench {
   private static final String PATH = "/v1/chat/completions";
-  private static final int WARM_SECONDS = 8;
-  private static final int SECONDS = 2;
+  private static final int WARM_SECONDS = 10;
+  private static final int SECONDS = 3;
   private static final int ROUNDS = 3;
   private static final List<String> PORTKEY_HEADERS =
       List.of("x-portkey-provider: openai", "x-portkey-custom-host: %s/v1");

@@ -15,14 +15,19 @@ public final class Bytes {
 
   /** The position of the next such ASCII character, or the limit. */
   public static int indexOf(byte[] bytes, char wanted, int from, int limit) {
+    return indexOfEither(bytes, wanted, wanted, from, limit);
+  }
+
+  public static int indexOfEither(byte[] bytes, char one, char other, int from, int limit) {
     int at = from;
     for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-      long found = places((long) LONGS.get(bytes, at), wanted);
+      long word = (long) LONGS.get(bytes, at);
+      long found = places(word, one) | places(word, other);
       if (found != 0) {
         return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }
     }
-    while (at < limit && bytes[at] != wanted) {
+    while (at < limit && bytes[at] != one && bytes[at] != other) {
       at++;
     }
     return Math.min(at, limit);

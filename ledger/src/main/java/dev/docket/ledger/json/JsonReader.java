@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -53,7 +52,7 @@ public final class JsonReader implements AutoCloseable {
           .build();
 
   private final JsonParser parser;
-  private Predicate<String> skipped = name -> false;
+  private Skim skim = Skim.NOTHING;
   private long values;
   private long chars;
   private boolean reordered;
@@ -128,9 +127,9 @@ public final class JsonReader implements AutoCloseable {
   }
 
   /** Parses traffic rather than evidence, leaving out the members whose names are of no use. */
-  public static Json skim(byte[] bytes, int offset, int length, Predicate<String> skipped) {
+  public static Json skim(byte[] bytes, int offset, int length, Skim skim) {
     JsonReader reader = new JsonReader(tokens(bytes, offset, length));
-    reader.skipped = skipped;
+    reader.skim = skim;
     return reader.document();
   }
 
@@ -239,9 +238,14 @@ public final class JsonReader implements AutoCloseable {
     // An empty object weighs as much as several scalars.
     values += 2;
     Map<String, Json> unsorted = null;
+    Skim outer = skim;
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       JsonToken token = next();
-      if (skipped.test(counted(name))) {
+      Skim.Treatment treatment = outer.of(counted(name));
+      if (treatment == Skim.Treatment.KEEP_WHOLE) {
+        skim = Skim.NOTHING;
+      }
+      if (treatment == Skim.Treatment.SKIP) {
         parser.skipChildren();
       } else if (unsorted == null && object.sortsLast(name)) {
         object.insert(object.size(), name, read(token));
@@ -254,6 +258,9 @@ public final class JsonReader implements AutoCloseable {
         reordered = true;
         unsorted = unsorted == null ? new TreeMap<>(JsonObject.CODE_POINT_ORDER) : unsorted;
         unsorted.put(name, read(token));
+      }
+      if (treatment == Skim.Treatment.KEEP_WHOLE) {
+        skim = outer;
       }
     }
     if (unsorted == null) {

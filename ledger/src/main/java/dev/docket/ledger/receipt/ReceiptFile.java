@@ -7,6 +7,7 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.MalformedJsonException;
+import dev.docket.ledger.json.Skim;
 import dev.docket.ledger.text.BadInputException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,8 +26,8 @@ import tools.jackson.core.JsonToken;
  */
 public final class ReceiptFile {
   private static final Json NO_ROWS = new Json.Array(List.of());
-  private static final Set<String> BULKY =
-      Set.of("findings", "limits_disclosure", "policy", "price_table");
+  private static final Skim BULKY =
+      new Skim(Set.of("findings", "limits_disclosure", "policy", "price_table"), Set.of());
 
   /** From this size on, it pays not to look for the end of the rows before the work begins. */
   static final int LONG_BYTES = 1 << 20;
@@ -145,7 +146,7 @@ public final class ReceiptFile {
       return summaryOf(file);
     }
     byte[] rest = layout.withoutRows();
-    return JsonReader.skim(rest, 0, rest.length, BULKY::contains);
+    return JsonReader.skim(rest, 0, rest.length, BULKY);
   }
 
   public Path path() {
