@@ -28,8 +28,8 @@ public final class McpBench {
   private static final String LARGE = "word ".repeat(10_000);
   private static final int FRESH_STARTS = 3;
   private static final int WARM_ROUNDS = 5;
-  private static final int WARM_UP_CALLS = 10_000;
-  private static final Duration WARM_UP = Duration.ofSeconds(4);
+  private static final int WARM_UP_CALLS = 40_000;
+  private static final Duration WARM_UP = Duration.ofSeconds(10);
 
   /** What a model takes to ask for its first tool. */
   private static final int FIRST_TURN_MILLIS = 2000;
