@@ -16,6 +16,7 @@ import dev.docket.ledger.receipt.Series;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -39,6 +40,11 @@ class ReleasedIT extends SandboxTest {
       for (Path file : files.skip(1).toList()) {
         Files.copy(file, box.work.resolve(release.relativize(file)));
       }
+    }
+    // Git keeps no modes.
+    for (String key : List.of("home/seal.key", "signing.key")) {
+      Files.setPosixFilePermissions(
+          box.work.resolve(key), PosixFilePermissions.fromString("rw-------"));
     }
     box.environment.put("DOCKET_HOME", box.work.resolve("home").toString());
     List<String> signer =

@@ -12,6 +12,7 @@ import dev.docket.it.harness.Running;
 import dev.docket.it.harness.Sandbox;
 import dev.docket.it.harness.SandboxTest;
 import dev.docket.it.harness.StubServer;
+import dev.docket.ledger.chain.LedgerReader;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.price.Money;
@@ -168,6 +169,24 @@ class RotationIT extends SandboxTest {
     assertThat(box.docket("ls", "--by=label", "--json").json().items().get(0).get("runs").longOr(0))
         .isOne();
     assertThat(Series.through(box.verifiedReceipt()).usd()).isEqualTo(total);
+  }
+
+  @Test
+  void aRunIsSeenToBeGoingWheneverItRotates() throws Exception {
+    try (LiveRun run = box.live("--rotate=100ms")) {
+      String name =
+          Series.runOf(LedgerReader.firstEvent(box.directory().ledgersByAge().get(0)).get("data"));
+      // Other runs' ledgers make each look long enough for a rotation to fall within it.
+      for (int other = 0; other < 3000; other++) {
+        Files.writeString(box.directory().ledger("0" + other), "{}\n");
+      }
+      for (int look = 0; look < 60; look++) {
+        assertThat(Series.isGoing(box.directory().runs(), name)).isTrue();
+      }
+      run.finish().expect(0);
+
+      assertThat(Series.isGoing(box.directory().runs(), name)).isFalse();
+    }
   }
 
   @Test

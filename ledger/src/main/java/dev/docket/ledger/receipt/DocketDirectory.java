@@ -55,8 +55,12 @@ public record DocketDirectory(Path root) {
 
   /** Every ledger, the one written longest ago first. */
   public List<Path> ledgersByAge() {
+    return byAge(list(runs(), LEDGER_SUFFIX));
+  }
+
+  static List<Path> byAge(List<Path> files) {
     Map<Path, Long> written = new HashMap<>();
-    return list(runs(), LEDGER_SUFFIX).stream()
+    return files.stream()
         .sorted(
             Comparator.comparing(
                 file -> written.computeIfAbsent(file, first -> file.toFile().lastModified())))

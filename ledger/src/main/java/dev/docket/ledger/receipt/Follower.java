@@ -14,10 +14,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,18 +32,6 @@ public final class Follower {
 
   public Follower(Path ledger) {
     this.ledger = ledger;
-  }
-
-  /** The ledger most lately written of those whose run is going, if any is. */
-  public static @Nullable Path find(DocketDirectory directory) throws IOException {
-    List<Path> newestFirst = new ArrayList<>(directory.ledgersByAge());
-    Collections.reverse(newestFirst);
-    for (Path ledger : newestFirst) {
-      if (LedgerFile.isLive(ledger)) {
-        return ledger;
-      }
-    }
-    return null;
   }
 
   /** Reads the whole lines that are new, and gives the receipt's facts as they now stand. */

@@ -1,12 +1,8 @@
 package dev.docket.ledger.receipt;
 
-import dev.docket.ledger.chain.LedgerFile;
-import dev.docket.ledger.chain.LedgerReader;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonObject;
-import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.price.Money;
-import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -92,16 +88,6 @@ public record Series(Json place) {
 
   /** Whether another process is writing any segment of a run. */
   public static boolean isGoing(Path ledgers, String run) {
-    for (Path ledger : DocketDirectory.list(ledgers, DocketDirectory.LEDGER_SUFFIX)) {
-      try {
-        if (LedgerFile.isLive(ledger)
-            && runOf(LedgerReader.firstEvent(ledger).get("data")).equals(run)) {
-          return true;
-        }
-      } catch (IOException | MalformedJsonException e) {
-        // It has not begun, or is no ledger.
-      }
-    }
-    return false;
+    return LiveLedgers.find(ledgers, start -> runOf(start).equals(run)) != null;
   }
 }

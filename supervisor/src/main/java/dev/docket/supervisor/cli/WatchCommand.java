@@ -7,6 +7,7 @@ import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.receipt.Follower;
 import dev.docket.ledger.receipt.History;
+import dev.docket.ledger.receipt.LiveLedgers;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.supervisor.report.LiveMeter;
 import dev.docket.supervisor.run.ExitCode;
@@ -40,7 +41,7 @@ final class WatchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Path path = ledger != null ? ledger : Follower.find(directory.get());
+    Path path = ledger != null ? ledger : LiveLedgers.find(directory.get().runs(), start -> true);
     if (path == null || !Files.isRegularFile(path)) {
       throw new BadInputException(
           "no run is in progress in "
