@@ -6,7 +6,7 @@ import dev.docket.ledger.json.Canonical;
 import dev.docket.ledger.price.Tariff;
 
 /** Spells and hashes each event as a ledger would, and keeps nothing. */
-final class NullJournal implements Journal {
+class NullJournal implements Journal {
   @Override
   public Position append(Event event) {
     return new Position(0, Canonical.digest(event.data()));
