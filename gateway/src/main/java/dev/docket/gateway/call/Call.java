@@ -18,9 +18,12 @@ import dev.docket.ledger.price.Bill;
 import dev.docket.ledger.price.ModelPrices;
 import dev.docket.ledger.price.Service;
 import dev.docket.ledger.price.Usage;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +56,7 @@ public final class Call implements Applicant {
      * @param hideUsageEvent whether the stream will have a usage event that the agent did not ask
      *     for
      */
-    void send(@Nullable RequestBody edited, boolean hideUsageEvent);
+    void send(@Nullable ByteBuffer edited, boolean hideUsageEvent);
 
     void refuse(Refusal refusal);
 
@@ -183,14 +186,19 @@ public final class Call implements Applicant {
         new Forwarded(run.nextId(), run.pricing.now(), System.nanoTime(), request.streaming());
     state = call;
     List<String> edits = new ArrayList<>();
-    RequestBody sent = body;
+    Map<String, Json> changes = new LinkedHashMap<>();
     boolean askUsage = call.streaming() && needsUsageOption();
     if (askUsage) {
-      sent = sent.with("stream_options.include_usage", Json.TRUE);
+      changes.put("stream_options.include_usage", Json.TRUE);
       edits.add("stream_options.include_usage");
     }
     if (bounds != null && limit < bounds.limit()) {
-      sent = HardCap.lower(request, sent, limit, edits);
+      HardCap.lowering(request, limit)
+          .forEach(
+              (path, lower) -> {
+                changes.put(path, Json.of(lower));
+                edits.add(path + "=" + lower);
+              });
       run.journal.append(
           new Disclosure(
               "output-limit-lowered",
@@ -221,7 +229,7 @@ public final class Call implements Applicant {
               "unmetered-call",
               run.describe(request) + " may be billed, and its cost is not in the totals."));
     }
-    carrier.send(edits.isEmpty() ? null : sent, askUsage);
+    carrier.send(changes.isEmpty() ? null : body.with(changes), askUsage);
   }
 
   private boolean needsUsageOption() {

@@ -6,7 +6,6 @@ import dev.docket.gateway.admission.Refusal;
 import dev.docket.gateway.dialect.ChatCompletions;
 import dev.docket.gateway.dialect.Dialect;
 import dev.docket.gateway.dialect.RequestBody;
-import dev.docket.ledger.json.Json;
 import dev.docket.ledger.price.ModelPrices;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,8 +68,9 @@ final class HardCap {
     return request.body().member("thinking.budget_tokens").exists() ? 1025 : 1;
   }
 
-  /** The body with its output limit lowered; each member that was set is added to the edits. */
-  static RequestBody lower(CallRequest request, RequestBody body, long limit, List<String> edits) {
+  /** The members to set, by dotted path, so that the request has this lower output limit. */
+  static Map<String, Long> lowering(CallRequest request, long limit) {
+    RequestBody body = request.body();
     Map<String, Long> changes = new LinkedHashMap<>();
     List<String> limits = requireNonNull(request.operation().dialect()).outputLimits();
     limits.stream()
@@ -82,11 +82,6 @@ final class HardCap {
     if (body.member("thinking.budget_tokens").longOr(0) >= limit) {
       changes.put("thinking.budget_tokens", limit - 1);
     }
-    RequestBody lowered = body;
-    for (Map.Entry<String, Long> change : changes.entrySet()) {
-      lowered = lowered.with(change.getKey(), Json.of(change.getValue()));
-      edits.add(change.getKey() + "=" + change.getValue());
-    }
-    return lowered;
+    return changes;
   }
 }

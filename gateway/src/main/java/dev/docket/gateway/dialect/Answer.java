@@ -104,10 +104,20 @@ public final class Answer {
             if (older.get(name) instanceof JsonObject nested && value instanceof JsonObject) {
               overwrite(nested, value);
             } else if (value.isTruthy() || older.get(name).isNothing()) {
-              older.put(name, value);
+              older.put(name, copy(value));
             }
           });
     }
+  }
+
+  /** Events share their parts, so none of theirs may become one that is overwritten. */
+  private static Json copy(Json value) {
+    if (!(value instanceof JsonObject)) {
+      return value;
+    }
+    JsonObject copy = Json.object();
+    overwrite(copy, value);
+    return copy;
   }
 
   /** A count's value, rounded up. One that makes no sense is zero, and marks the answer suspect. */

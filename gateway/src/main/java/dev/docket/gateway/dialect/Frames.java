@@ -1,6 +1,5 @@
 package dev.docket.gateway.dialect;
 
-import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -38,8 +37,8 @@ public abstract class Frames {
               payload, payloadOffset, payloadOffset + payloadLength, bytes, 0, bytes.length);
     }
 
-    public void copyTo(ByteArrayOutputStream out) {
-      out.write(raw, rawOffset, rawLength);
+    public void copyTo(ByteSink out) {
+      out.accept(raw, rawOffset, rawLength);
     }
   }
 
@@ -51,18 +50,32 @@ public abstract class Frames {
     if (filled - start > MAX_EVENT_BYTES) {
       emit(filled, EMPTY, 0, 0);
     }
+    if (start == filled) {
+      // Nothing is unfinished, so the events are read where they lie.
+      byte[] own = buffer;
+      buffer = bytes;
+      start = offset;
+      scanned = offset;
+      filled = offset + length;
+      scan();
+      moveTo(filled - start > own.length ? new byte[(filled - start) * 2] : own);
+      return;
+    }
     if (filled + length > buffer.length) {
       int kept = filled - start;
-      byte[] target = kept + length > buffer.length / 2 ? new byte[kept * 2 + length] : buffer;
-      System.arraycopy(buffer, start, target, 0, kept);
-      buffer = target;
-      scanned -= start;
-      filled = kept;
-      start = 0;
+      moveTo(kept + length > buffer.length / 2 ? new byte[kept * 2 + length] : buffer);
     }
     System.arraycopy(bytes, offset, buffer, filled, length);
     filled += length;
     scan();
+  }
+
+  private void moveTo(byte[] target) {
+    System.arraycopy(buffer, start, target, 0, filled - start);
+    buffer = target;
+    scanned -= start;
+    filled -= start;
+    start = 0;
   }
 
   /** Emits the events that are whole. */
@@ -74,7 +87,7 @@ public abstract class Frames {
   }
 
   /** Emits the event that runs from {@code start} to {@code end}. */
-  final void emit(int end, byte[] payload, int offset, int length) {
+  void emit(int end, byte[] payload, int offset, int length) {
     Frame frame = new Frame(payload, offset, length, buffer, start, end - start);
     start = end;
     scanned = end;

@@ -1,18 +1,17 @@
 package dev.docket.gateway.dialect;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.MalformedJsonException;
 import dev.docket.ledger.json.Skim;
+import dev.docket.ledger.json.Stencil;
 import dev.docket.ledger.price.Item;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Service;
 import dev.docket.ledger.price.Usage;
-import java.io.ByteArrayOutputStream;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +43,10 @@ public final class Meter {
 
   private final Dialect dialect;
   private final Answer answer = new Answer();
-  private final @Nullable ByteArrayOutputStream filtered;
+  private final @Nullable ByteSink filtered;
   private @Nullable Frames frames;
+  private @Nullable Stencil stencil;
+  private long parsed;
   private boolean unreadable;
   private boolean keep = true;
 
@@ -53,20 +54,21 @@ public final class Meter {
    * Starts on an answer.
    *
    * @param header its headers, by lower-case name
-   * @param dropUsageEvent whether to keep from the client the usage event that it did not ask for
+   * @param allButUsage takes a stream's whole events, but for the usage event; null if the client
+   *     asked for that too
    */
-  public Meter(Dialect dialect, Function<String, @Nullable String> header, boolean dropUsageEvent) {
+  public Meter(
+      Dialect dialect, Function<String, @Nullable String> header, @Nullable ByteSink allButUsage) {
     this.dialect = dialect;
     String type = requireNonNullElse(header.apply("content-type"), "");
     if (type.contains("vnd.amazon.eventstream")) {
       frames = new EventStreamFrames(this::frame);
     }
-    this.filtered =
-        dropUsageEvent && type.contains("text/event-stream") ? new ByteArrayOutputStream() : null;
+    this.filtered = type.contains("text/event-stream") ? allButUsage : null;
     dialect.headers(header, answer);
   }
 
-  /** Whether the client must get {@link #takeFiltered} in place of the bytes themselves. */
+  /** Whether the client must get the filtered events in place of the bytes themselves. */
   public boolean filters() {
     return filtered != null;
   }
@@ -93,8 +95,7 @@ public final class Meter {
       answer.countsAreFinal |= answer.counts.size() > 0;
     } else if (frame.payloadLength() > 0) {
       try {
-        Json event =
-            JsonReader.skim(frame.payload(), frame.payloadOffset(), frame.payloadLength(), SKIPPED);
+        Json event = parse(frame.payload(), frame.payloadOffset(), frame.payloadLength());
         dialect.read(event, answer);
         keep = filtered == null || !ChatCompletions.isUsageOnly(event);
       } catch (MalformedJsonException e) {
@@ -106,11 +107,16 @@ public final class Meter {
     }
   }
 
-  /** The whole events that the client may have, since the last time. */
-  public byte[] takeFiltered() {
-    byte[] ready = requireNonNull(filtered).toByteArray();
-    filtered.reset();
-    return ready;
+  private Json parse(byte[] bytes, int offset, int length) {
+    Json event = stencil == null ? null : stencil.read(bytes, offset, length);
+    if (event == null) {
+      event = JsonReader.skim(bytes, offset, length, SKIPPED);
+      // The first event is the whole answer, or opens a stream and is unlike the rest.
+      if (parsed++ > 0 && length <= Stencil.MOST_BYTES) {
+        stencil = new Stencil(bytes, offset, length, event);
+      }
+    }
+    return event;
   }
 
   /** Whether the stream's last event has passed, though its connection may stay open. */

@@ -220,8 +220,17 @@ public final class RequestBody {
     return end;
   }
 
-  /** A copy with the value at a dotted path set. Every other top-level member keeps its bytes. */
-  public RequestBody with(String path, Json value) {
+  /** Its bytes with values set at dotted paths. Every other top-level member keeps its bytes. */
+  public ByteBuffer with(Map<String, Json> changes) {
+    byte[] edited = null;
+    for (Map.Entry<String, Json> change : changes.entrySet()) {
+      RequestBody before = edited == null ? this : new RequestBody(edited, 0, edited.length);
+      edited = before.with(change.getKey(), change.getValue());
+    }
+    return edited == null ? bytes() : ByteBuffer.wrap(edited);
+  }
+
+  private byte[] with(String path, Json value) {
     int dot = path.lastIndexOf('.');
     if (dot >= 0) {
       String outer = path.substring(0, dot);
@@ -238,7 +247,7 @@ public final class RequestBody {
         .put(bytes, offset, from - offset)
         .put(text.getBytes(US_ASCII))
         .put(bytes, to, offset + length - to);
-    return new RequestBody(edited.array(), 0, edited.capacity());
+    return edited.array();
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.docket.ledger.json.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Server-sent events. A payload is the event's data lines, joined. */
 public final class SseFrames extends Frames {
@@ -13,6 +14,12 @@ public final class SseFrames extends Frames {
 
   private int lineLength;
   private boolean afterReturn;
+
+  /** The unfinished event's first data line, counted from the event's start. */
+  private int dataOffset;
+
+  private int dataLength;
+  private @Nullable ByteArrayOutputStream joined;
 
   public SseFrames(Consumer<Frame> sink) {
     super(sink);
@@ -24,12 +31,13 @@ public final class SseFrames extends Frames {
     int at = scanned;
     while (at < filled) {
       int text = at;
-      at = endOfLine(bytes, at, filled);
+      at = Bytes.indexOfEither(bytes, '\n', '\r', at, filled);
       lineLength += at - text;
       afterReturn &= at == text;
       if (at == filled) {
         break;
       }
+      endLine(at);
       byte terminator = bytes[at++];
       boolean secondHalf = afterReturn && terminator == '\n';
       afterReturn = terminator == '\r';
@@ -48,46 +56,45 @@ public final class SseFrames extends Frames {
     scanned = at;
   }
 
-  private static int endOfLine(byte[] bytes, int from, int limit) {
-    return Bytes.indexOfEither(bytes, '\n', '\r', from, limit);
-  }
-
   @Override
   public void finish() {
+    endLine(filled);
     dispatch(filled);
   }
 
+  private void endLine(int stop) {
+    int line = Math.max(start, stop - lineLength);
+    int value = line + DATA.length;
+    if (value > stop || !Arrays.equals(buffer, line, value, DATA, 0, DATA.length)) {
+      return;
+    }
+    value += value < stop && buffer[value] == ' ' ? 1 : 0;
+    if (dataLength == 0) {
+      dataOffset = value - start;
+      dataLength = stop - value;
+      return;
+    }
+    if (joined == null) {
+      joined = new ByteArrayOutputStream();
+      joined.write(buffer, start + dataOffset, dataLength);
+    }
+    joined.write('\n');
+    joined.write(buffer, value, stop - value);
+  }
+
   private void dispatch(int end) {
-    byte[] payload = buffer;
-    int offset = 0;
-    int length = 0;
-    ByteArrayOutputStream joined = null;
-    for (int line = start, stop; line < end; line = stop + 1) {
-      stop = endOfLine(buffer, line, end);
-      if (stop - line >= DATA.length
-          && Arrays.equals(buffer, line, line + DATA.length, DATA, 0, DATA.length)) {
-        int value =
-            line
-                + DATA.length
-                + (stop - line > DATA.length && buffer[line + DATA.length] == ' ' ? 1 : 0);
-        if (length == 0) {
-          offset = value;
-          length = stop - value;
-          continue;
-        }
-        if (joined == null) {
-          joined = new ByteArrayOutputStream();
-          joined.write(buffer, offset, length);
-        }
-        joined.write('\n');
-        joined.write(buffer, value, stop - value);
-      }
+    if (joined == null) {
+      emit(end, buffer, start + dataOffset, dataLength);
+    } else {
+      emit(end, joined.toByteArray(), 0, joined.size());
     }
-    if (joined != null) {
-      payload = joined.toByteArray();
-      offset = 0;
-      length = payload.length;
-    }
-    emit(end, payload, offset, length);
+  }
+
+  @Override
+  void emit(int end, byte[] payload, int offset, int length) {
+    dataOffset = 0;
+    dataLength = 0;
+    joined = null;
+    super.emit(end, payload, offset, length);
   }
 }

@@ -13,7 +13,6 @@ import dev.docket.gateway.server.Reply;
 import dev.docket.gateway.upstream.Failure;
 import dev.docket.ledger.event.Disclosure;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponse;
@@ -30,6 +29,10 @@ final class MeterTap implements Tap {
   private @Nullable Long status;
   private @Nullable Meter meter;
   private @Nullable Decoder decoder;
+
+  /** What the client is to get of the piece in hand. */
+  private @Nullable ByteBuf filtered;
+
   private boolean filtering;
   private boolean billed;
   private long bytes;
@@ -68,7 +71,7 @@ final class MeterTap implements Tap {
                         + " redirected a call; if the agent followed, that call was not metered."));
       }
     } else if (dialect != null) {
-      meter = new Meter(dialect, headers::get, hideUsageEvent);
+      meter = new Meter(dialect, headers::get, hideUsageEvent ? this::pass : null);
       decoder = new Decoder(headers.get(HttpHeaderNames.CONTENT_ENCODING), meter::feed);
       filtering = meter.filters() && !decoder.isBroken();
       if (filtering) {
@@ -86,14 +89,15 @@ final class MeterTap implements Tap {
     if (meter == null || decoder == null) {
       return piece;
     }
+    ByteBuf passed = filtering ? piece.alloc().ioBuffer(piece.readableBytes()) : piece;
+    filtered = filtering ? passed : null;
     decoder.feed(piece);
     if (last) {
       meter.endOfBody();
     }
-    ByteBuf passed = piece;
+    filtered = null;
     if (filtering) {
       piece.release();
-      passed = Unpooled.wrappedBuffer(meter.takeFiltered());
     }
     if (fill != null) {
       fill.add(passed);
@@ -103,6 +107,12 @@ final class MeterTap implements Tap {
       bill(null);
     }
     return passed;
+  }
+
+  private void pass(byte[] event, int offset, int length) {
+    if (filtered != null) {
+      filtered.writeBytes(event, offset, length);
+    }
   }
 
   @Override

@@ -25,6 +25,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +128,7 @@ final class ModelExchange implements Call.Carrier {
   }
 
   @Override
-  public void send(@Nullable RequestBody edited, boolean hideUsageEvent) {
+  public void send(@Nullable ByteBuffer edited, boolean hideUsageEvent) {
     cancelWait.run();
     Call admitted = requireNonNull(call);
     Map<Fault.Kind, Fault> faults =
@@ -144,7 +145,7 @@ final class ModelExchange implements Call.Carrier {
   }
 
   private void forward(
-      @Nullable RequestBody edited, boolean hideUsageEvent, @Nullable CacheFill fill) {
+      @Nullable ByteBuffer edited, boolean hideUsageEvent, @Nullable CacheFill fill) {
     HttpHeaders headers = exchange.request().headers();
     if (headers.contains("chatgpt-account-id")
         || headers.get("anthropic-beta", "").contains("oauth-")
@@ -162,8 +163,7 @@ final class ModelExchange implements Call.Carrier {
     if (edited != null) {
       headers.remove(HttpHeaderNames.CONTENT_ENCODING);
     }
-    ByteBuf body =
-        edited == null ? exchange.body().retain() : Unpooled.wrappedBuffer(edited.bytes());
+    ByteBuf body = edited == null ? exchange.body().retain() : Unpooled.wrappedBuffer(edited);
     endpoint.forward(
         exchange,
         target,

@@ -34,7 +34,7 @@ final class PollTap implements Tap {
   public void head(HttpResponse head) {
     failures.head(head);
     if (head.status().codeClass() == HttpStatusClass.SUCCESS) {
-      meter = new Meter(requireNonNull(call.dialect()), head.headers()::get, false);
+      meter = new Meter(requireNonNull(call.dialect()), head.headers()::get, null);
       decoder = new Decoder(head.headers().get(HttpHeaderNames.CONTENT_ENCODING), meter::feed);
     }
   }

@@ -153,7 +153,7 @@ final class RemoteAnswer implements Tap {
       changed = new byte[0];
     }
     if (changed == null) {
-      frame.copyTo(out);
+      frame.copyTo(out::write);
     } else if (changed.length > 0) {
       out.writeBytes((fields + "data: ").getBytes(ISO_8859_1));
       out.writeBytes(LineReader.asLine(changed));

@@ -1,7 +1,7 @@
 package dev.docket.gateway.relay;
 
+import dev.docket.gateway.dialect.ByteSink;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -17,21 +17,15 @@ import org.jspecify.annotations.Nullable;
 /** Undoes a body's content coding, piece by piece, for those who must read it. */
 public final class Decoder implements AutoCloseable {
   private final @Nullable EmbeddedChannel codec;
-  private final Sink sink;
+  private final ByteSink sink;
   private boolean broken;
-
-  /** Takes decoded bytes, which are valid only during the call. */
-  @FunctionalInterface
-  public interface Sink {
-    void accept(byte[] bytes, int offset, int length);
-  }
 
   /**
    * Decodes for a sink.
    *
    * @param coding the {@code Content-Encoding} header, if there was one
    */
-  public Decoder(@Nullable String coding, Sink sink) {
+  public Decoder(@Nullable String coding, ByteSink sink) {
     this.sink = sink;
     String name = coding == null ? "identity" : coding.strip().toLowerCase(Locale.ROOT);
     ChannelHandler inflater =
@@ -89,7 +83,12 @@ public final class Decoder implements AutoCloseable {
     if (bytes.hasArray()) {
       sink.accept(bytes.array(), bytes.arrayOffset() + bytes.readerIndex(), bytes.readableBytes());
     } else {
-      sink.accept(ByteBufUtil.getBytes(bytes), 0, bytes.readableBytes());
+      ByteBuf copy = bytes.alloc().heapBuffer(bytes.readableBytes());
+      try {
+        deliver(copy.writeBytes(bytes, bytes.readerIndex(), bytes.readableBytes()));
+      } finally {
+        copy.release();
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import dev.docket.ledger.price.Item;
 import dev.docket.ledger.price.Money;
 import dev.docket.ledger.price.Service;
 import dev.docket.ledger.price.Usage;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
@@ -28,7 +29,7 @@ class MeterTest {
   private static final String CHAT = "/v1/chat/completions";
 
   private static Meter meter(String path, Map<String, String> headers) {
-    return new Meter(Operation.of("POST", path).dialect(), headers::get, false);
+    return new Meter(Operation.of("POST", path).dialect(), headers::get, null);
   }
 
   private static Reading read(String path, String body) {
@@ -274,17 +275,36 @@ class MeterTest {
                 + end
                 + after)
             .getBytes(UTF_8);
+    ByteArrayOutputStream passed = new ByteArrayOutputStream();
     Meter meter =
         new Meter(
-            new ChatCompletions(true), Map.of("content-type", "text/event-stream")::get, true);
+            new ChatCompletions(true),
+            Map.of("content-type", "text/event-stream")::get,
+            passed::write);
     for (int at = 0, step; at < bytes.length; at += step) {
       step = Math.min(1 + random.nextInt(9), bytes.length - at);
       meter.feed(bytes, at, step);
     }
     meter.endOfBody();
-    assertThat(new String(meter.takeFiltered(), UTF_8)).isEqualTo(before + after);
+    assertThat(passed.toString(UTF_8)).isEqualTo(before + after);
     assertThat(meter.read(null).usage()).isEqualTo(Usage.of(3, 0, 1));
     assertThat(meter.read(null).textChars()).isEqualTo(1);
+  }
+
+  @Test
+  void runningCountsAreTakenFromEachOfManyLikeEvents() {
+    Meter meter = new Meter(new ChatCompletions(true), name -> null, null);
+    for (int cached : new int[] {1, 2, 3, 7, 2}) {
+      byte[] event =
+          ("data: {\"usage\":{\"prompt_tokens\":9,\"completion_tokens\":1,"
+                  + (cached == 1
+                      ? ""
+                      : "\"prompt_tokens_details\":{\"cached_tokens\":" + cached + "},")
+                  + "\"total_tokens\":10}}\n\n")
+              .getBytes(UTF_8);
+      meter.feed(event, 0, event.length);
+    }
+    assertThat(meter.read(null).usage()).isEqualTo(Usage.of(9, 2, 1));
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.docket.ledger.json.JsonObject;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.JsonText;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
@@ -33,7 +34,8 @@ class RequestBodyTest {
         "{'x':[1], 'a':{'c':2.50}}|{'x':[1], 'a':{'b':1,'c':2.50}}"
       })
   void anEditKeepsEveryOtherByte(String before, String after) {
-    assertThat(body(before).with("a.b", Json.of(1)).text(1000)).isEqualTo(after.replace('\'', '"'));
+    assertThat(UTF_8.decode(body(before).with(Map.of("a.b", Json.of(1)))).toString())
+        .isEqualTo(after.replace('\'', '"'));
   }
 
   @Property(seed = "8", tries = 300)
@@ -51,8 +53,8 @@ class RequestBodyTest {
     RequestBody body = body(JsonText.pretty(request));
 
     request.forEach((name, value) -> assertThat(body.member(name)).isEqualTo(value));
-    assertThat(JsonReader.parse(body.with("n", Json.of(2)).text(1 << 20)))
-        .isEqualTo(request.put("n", 2));
+    assertThat(JsonReader.parse(body.with(Map.of("n", Json.of(2), "o", Json.TRUE)).array()))
+        .isEqualTo(request.put("n", 2).put("o", true));
   }
 
   @Test

@@ -6,6 +6,8 @@ import dev.docket.it.harness.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,22 +21,38 @@ final class Nginx {
 
   private static final String EVENT =
       "data:"
-          + " {\"id\":\"c1\",\"object\":\"chat.completion.chunk\",\"created\":1,\"model\":\"gpt-4o-mini\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\""
-          + " word\"},\"finish_reason\":%s}]%s}\n\n";
+          + " {\"id\":\"c1\",\"object\":\"chat.completion.chunk\",\"created\":1,\"model\":\"gpt-4o-mini\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\"%s\"},\"finish_reason\":%s}],%s}\n\n";
 
   private static final String ANSWER =
       "{\"id\":\"c1\",\"object\":\"chat.completion\",\"created\":1,\"model\":\"gpt-4o-mini\",\"choices\":[{\"index\":0,\"message\":{\"role\":\"assistant\",\"content\":\"ok\"},\"finish_reason\":\"stop\"}],\"usage\":{\"prompt_tokens\":500,\"completion_tokens\":1,\"total_tokens\":501}}";
 
+  private static final List<String> WORDS =
+      List.of(
+          " the", " total", ",", " of", ".\\n\\n", " \\\"value", " café", " a", " is", "()", "x");
+
   private Nginx() {}
 
+  /** The text of a stream's event, as JSON spells it. */
+  static String word(int index) {
+    return WORDS.get(index % WORDS.size());
+  }
+
+  /** Like OpenAI's, the events differ in their text and in some random padding. */
+  private static String events() {
+    Random random = new Random(1);
+    StringBuilder events = new StringBuilder();
+    for (int i = 0; i < 199; i++) {
+      String padding = Long.toHexString(random.nextLong() >>> random.nextInt(60));
+      events.append(EVENT.formatted(word(i), "null", "\"obfuscation\":\"" + padding + '"'));
+    }
+    return events
+        + EVENT.formatted(
+            "", "\"stop\"", "\"usage\":{\"prompt_tokens\":12000,\"completion_tokens\":200}")
+        + "data: [DONE]\n\n";
+  }
+
   static Running mock(Sandbox box) throws IOException {
-    Path events =
-        box.write(
-            "events",
-            EVENT.formatted("null", "").repeat(199)
-                + EVENT.formatted(
-                    "\"stop\"", ",\"usage\":{\"prompt_tokens\":12000,\"completion_tokens\":200}")
-                + "data: [DONE]\n\n");
+    Path events = box.write("events", events());
     return start(
         box,
         "mock",

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 
 /** A self-signed certificate for loopback servers, which no client trusts unless told to. */
 public record PrivateCa(Path keyStore, Path pem) {
@@ -51,10 +52,18 @@ public record PrivateCa(Path keyStore, Path pem) {
   }
 
   public StubServer serve(StubServer.Handler handler) throws Exception {
+    return new StubServer(context().getServerSocketFactory(), handler);
+  }
+
+  /** For a server that has the certificate, or a client that trusts it. */
+  public SSLContext context() throws Exception {
+    TrustManagerFactory trust =
+        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    trust.init(load());
     KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     keys.init(load(), PASSWORD.toCharArray());
     SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), null, null);
-    return new StubServer(context.getServerSocketFactory(), handler);
+    context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+    return context;
   }
 }

@@ -14,14 +14,21 @@ public final class JsonObject implements Json {
   private static final int ROOM = 12;
   private static final int SCAN_LIMIT = 24;
 
-  private String[] names = new String[ROOM];
-  private Json[] values = new Json[ROOM];
+  private String[] names;
+  private Json[] values;
   private int size;
 
   /** A bit for the hash of each name that was ever put, so that most misses need no search. */
   private long seen;
 
-  JsonObject() {}
+  JsonObject() {
+    this(new String[ROOM], new Json[ROOM]);
+  }
+
+  private JsonObject(String[] names, Json[] values) {
+    this.names = names;
+    this.values = values;
+  }
 
   public int size() {
     return size;
@@ -119,6 +126,15 @@ public final class JsonObject implements Json {
     return copy;
   }
 
+  /** A shallow copy with another value for one member. */
+  JsonObject with(int index, Json value) {
+    JsonObject copy = new JsonObject(Arrays.copyOf(names, size), Arrays.copyOf(values, size));
+    copy.size = size;
+    copy.seen = seen;
+    copy.values[index] = value;
+    return copy;
+  }
+
   boolean sortsLast(String name) {
     return size == 0 || compareCodePoints(names[size - 1], name) < 0;
   }
@@ -138,7 +154,7 @@ public final class JsonObject implements Json {
     size++;
   }
 
-  private int search(String name) {
+  int search(String name) {
     return Arrays.binarySearch(names, 0, size, name, CODE_POINT_ORDER);
   }
 
