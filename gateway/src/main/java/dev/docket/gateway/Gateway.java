@@ -157,6 +157,11 @@ public final class Gateway implements AutoCloseable {
     practice = new Practice(run, settings.prices(), user)::start;
   }
 
+  /** Gets ready for a first model call while the agent starts. */
+  public void expectModelCalls() {
+    practice.accept(Practice.Subject.FIRST_CALL);
+  }
+
   /** Counts what the run used under an earlier supervisor. Give it before the gateway is opened. */
   public void resumeFrom(Spend spent, long calls, long toolCalls) {
     budget.resumeFrom(spent, calls);

@@ -14,9 +14,7 @@ import dev.docket.gateway.mcp.McpServerSpec;
 import dev.docket.gateway.mcp.Wrappers;
 import dev.docket.gateway.mcp.rule.ToolRules;
 import dev.docket.gateway.provider.BaseUrl;
-import dev.docket.gateway.provider.Provider;
 import dev.docket.gateway.provider.Route;
-import dev.docket.gateway.server.Reply;
 import dev.docket.gateway.upstream.HostFiles;
 import dev.docket.ledger.chain.Journal;
 import dev.docket.ledger.event.Boundary;
@@ -29,6 +27,8 @@ import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Secrets;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
@@ -46,12 +46,16 @@ import java.util.concurrent.locks.LockSupport;
  * calls go through a gateway that shares nothing with the run but its code and its prices, and only
  * while the run is quiet.
  */
-final class Practice {
+public final class Practice {
   /** The JVM compiles a method at its 200th call, or several times later if it has a backlog. */
   static final int ROUNDS = 1200;
 
-  private static final int LARGE_EVERY = 10;
+  private static final int LARGE_EVERY = 7;
   private static final Duration QUIET = Duration.ofMillis(100);
+
+  /** A command that is over by then has no use for a practice. */
+  private static final Duration BRIEF_RUN = Duration.ofMillis(200);
+
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final List<String> TEXTS =
       List.of("only some plain words ", "A \\\"quoted\\\" line.\\n", "a/path/to/a café.txt ");
@@ -59,25 +63,36 @@ final class Practice {
   private static final String POLICY =
       "{\"tools\":{\"deny\":[\"rm*\"],\"deny_arguments\":[{\"matches\":[\"*/.ssh/*\"]}]}}";
   private static final String HEADERS =
-      "content-type: application/json\r\nmcp-method: tools/call\r\n";
+      "content-type: application/json\r\n"
+          + "accept-encoding: gzip, deflate, br\r\n"
+          + "authorization: Bearer practice\r\n"
+          + "user-agent: practice\r\n"
+          + "mcp-method: tools/call\r\n";
   private static final String TOOL_CALL =
       "{\"jsonrpc\":\"2.0\",\"id\":%d,\"method\":\"tools/call\",\"params\":{\"name\":\"echo\",\"arguments\":{\"text\":\"%s\",\"n\":1}}}\n";
   private static final String CHAT =
-      "{\"model\":\"gpt-4o\",\"max_tokens\":%d,\"messages\":[{\"role\":\"user\",\"content\":\"%s\"}]}";
-  private static final String ANSWER =
-      "{\"model\":\"gpt-4o\",\"choices\":[{\"index\":0,\"message\":{\"content\":\"ok\"},\"finish_reason\":\"stop\"}],\"usage\":{\"prompt_tokens\":9,\"completion_tokens\":1}}";
+      "{\"model\":\"%s\",\"max_tokens\":%d,\"stream\":%b,\"tools\":[{\"name\":\"read\",\"type\":\"function\"}],\"messages\":[{\"role\":\"user\",\"content\":\"%s\"}]}";
+
+  /** What is compiled stays so for any later run in this JVM. */
+  private static final Set<Subject> BEGUN = ConcurrentHashMap.newKeySet();
 
   /** A path through the gateway. */
   enum Subject {
+    /** Only enough model calls to load their classes, before the run is known to make any. */
+    FIRST_CALL,
     MODEL,
     SERVED_TOOL,
     WRAPPED_TOOL
   }
 
+  /** Makes one call, with this text in it. */
+  private interface Round {
+    void play(int number, String words) throws IOException;
+  }
+
   private final Journal run;
   private final PriceTable prices;
   private final DocketDirectory user;
-  private final Set<Subject> begun = ConcurrentHashMap.newKeySet();
   private long eventsSeen = -1;
 
   /** Watches a run's journal, to tell when the run is quiet. */
@@ -89,61 +104,121 @@ final class Practice {
 
   /** Begins in the background, unless it has begun. */
   void start(Subject subject) {
-    if (begun.add(subject)) {
+    if (BEGUN.add(subject)) {
       Thread thread = new Thread(() -> tryToPractise(subject), "docket-practice");
       thread.setDaemon(true);
       thread.start();
     }
   }
 
+  /** Loads the classes of a model call, for the launcher to archive. */
+  public static void rehearse(DocketDirectory user) {
+    new Practice(new NullJournal(), PriceTable.bundled(), user).tryToPractise(Subject.FIRST_CALL);
+  }
+
   private void tryToPractise(Subject subject) {
     try {
+      if (subject == Subject.FIRST_CALL) {
+        LockSupport.parkNanos(BRIEF_RUN.toNanos());
+      }
       practise(subject, new NullJournal());
-    } catch (IOException | BadInputException e) {
+    } catch (IOException | GeneralSecurityException | BadInputException e) {
       // The run's first calls are slower, and nothing else is lost.
     }
   }
 
   /** Makes the calls, unless the run makes as many by itself first. */
-  synchronized void practise(Subject subject, Journal journal) throws IOException {
+  synchronized void practise(Subject subject, Journal journal)
+      throws IOException, GeneralSecurityException {
     long enough = run.events() + 2 * ROUNDS;
     if (!awaitQuiet(enough)) {
       return;
     }
-    String token = UUID.randomUUID().toString().replace("-", "");
-    Map<String, Route> routes = new HashMap<>();
-    try (Gateway gateway = new Gateway(settings(token, routes), 0, new Secrets())) {
-      routes.put(
-          "openai", Route.to(Provider.OPENAI, BaseUrl.parse(gateway.url() + NAME, NAME), true));
-      open(gateway, journal);
-      String wrapper = Wrappers.ROUTE + "/" + token;
-      String base = "http://127.0.0.1:" + gateway.port() + "/" + token;
-      try (GatewayLink lifeline = new GatewayLink(base);
-          GatewayLink link = new GatewayLink(base, HEADERS)) {
-        lifeline.post(wrapper + "/open", "{}".getBytes(UTF_8));
-        for (int round = 1; round <= ROUNDS && awaitQuiet(enough); round++) {
-          // Compiled code is thrown away when it meets a kind of text that it has not seen.
-          String words =
-              TEXTS.get(round % TEXTS.size()).repeat(round % LARGE_EVERY == 0 ? 1000 : 1);
-          byte[] call =
-              String.format(Locale.ROOT, subject == Subject.MODEL ? CHAT : TOOL_CALL, round, words)
-                  .getBytes(UTF_8);
-          switch (subject) {
-            case MODEL -> link.post("openai/v1/chat/completions", call);
-            case SERVED_TOOL -> link.post(McpProxy.ROUTE + "/" + NAME, call);
-            case WRAPPED_TOOL -> {
-              link.post(wrapper + "/client", call);
-              link.post(wrapper + "/server", EchoServer.answer(call));
-            }
-          }
-        }
+    switch (subject) {
+      case FIRST_CALL -> callModels(journal, PracticeProvider.APIS.size(), enough);
+      case MODEL -> callModels(journal, ROUNDS, enough);
+      case SERVED_TOOL, WRAPPED_TOOL -> callTools(journal, subject == Subject.WRAPPED_TOOL, enough);
+    }
+  }
+
+  private void callModels(Journal journal, int rounds, long enough)
+      throws IOException, GeneralSecurityException {
+    try (PracticeProvider provider = new PracticeProvider()) {
+      BaseUrl upstream = BaseUrl.parse(provider.url(), NAME);
+      Map<String, Route> routes = new HashMap<>();
+      PracticeProvider.APIS.forEach(
+          api -> routes.put(api.provider().name(), Route.to(api.provider(), upstream, true)));
+      try (Gateway gateway = open(routes, List.of(provider.certificate()), journal);
+          GatewayLink link = new GatewayLink(gateway.url(), HEADERS)) {
+        repeat(
+            rounds,
+            enough,
+            (number, words) -> {
+              PracticeProvider.Api api =
+                  PracticeProvider.APIS.get(number % PracticeProvider.APIS.size());
+              link.post(
+                  api.provider().name() + api.path(),
+                  String.format(Locale.ROOT, CHAT, api.model(), number, api.streams(), words)
+                      .getBytes(UTF_8));
+              if (api.streams()) {
+                link.skipStream();
+              }
+            });
       }
     }
   }
 
-  private GatewaySettings settings(String token, Map<String, Route> routes) {
+  /** The tool server is no process. */
+  private void callTools(Journal journal, boolean wrapped, long enough) throws IOException {
+    String wrapper = Wrappers.ROUTE + "/" + randomHex();
+    try (Gateway gateway = open(Map.of(), List.of(), journal);
+        GatewayLink lifeline = new GatewayLink(gateway.url());
+        GatewayLink link = new GatewayLink(gateway.url(), HEADERS)) {
+      gateway.serveTools(
+          new McpProxy.Settings(
+              ToolRules.of(JsonReader.parse(POLICY)),
+              Json.NULL,
+              List.of(new McpServerSpec.Local(NAME, List.of(), Map.of(), null)),
+              user,
+              new EchoServer.Starter(),
+              null));
+      lifeline.post(wrapper + "/open", "{}".getBytes(UTF_8));
+      repeat(
+          ROUNDS,
+          enough,
+          (number, words) -> {
+            byte[] call = String.format(Locale.ROOT, TOOL_CALL, number, words).getBytes(UTF_8);
+            if (wrapped) {
+              link.post(wrapper + "/client", call);
+              link.post(wrapper + "/server", EchoServer.answer(call));
+            } else {
+              link.post(McpProxy.ROUTE + "/" + NAME, call);
+            }
+          });
+    }
+  }
+
+  private void repeat(int rounds, long enough, Round round) throws IOException {
+    for (int number = 1; number <= rounds && awaitQuiet(enough); number++) {
+      // Compiled code is thrown away when it meets a kind of text that it has not seen.
+      round.play(
+          number, TEXTS.get(number % TEXTS.size()).repeat(number % LARGE_EVERY == 0 ? 1000 : 1));
+    }
+  }
+
+  private Gateway open(Map<String, Route> routes, List<X509Certificate> trusted, Journal journal) {
+    Gateway gateway = new Gateway(settings(routes, trusted), 0, new Secrets());
+    gateway.open(journal, Clock.systemUTC(), () -> NAME, user.root());
+    return gateway;
+  }
+
+  private static String randomHex() {
+    return UUID.randomUUID().toString().replace("-", "");
+  }
+
+  private GatewaySettings settings(Map<String, Route> routes, List<X509Certificate> trusted) {
     return new GatewaySettings(
-        token,
+        randomHex(),
         routes,
         new Caps(Money.MOST, null, null, BigDecimal.ONE, false, false, false),
         new Resilience(
@@ -160,27 +235,9 @@ final class Practice {
         false,
         false,
         PATIENCE,
-        new HostFiles(List.of(), List.of(), ""),
+        new HostFiles(List.of(), List.of(), "", trusted),
         new Custody(Boundary.COOPERATIVE, HeldKeys.none()),
         Map.of());
-  }
-
-  /** The gateway is its own provider, and its tool server is no process. */
-  private void open(Gateway gateway, Journal journal) {
-    gateway.open(journal, Clock.systemUTC(), () -> NAME, user.root());
-    gateway.mount(
-        NAME,
-        services ->
-            (exchange, target) ->
-                exchange.reply(new Reply(200, Map.of(), "application/json", ANSWER)));
-    gateway.serveTools(
-        new McpProxy.Settings(
-            ToolRules.of(JsonReader.parse(POLICY)),
-            Json.NULL,
-            List.of(new McpServerSpec.Local(NAME, List.of(), Map.of(), null)),
-            user,
-            new EchoServer.Starter(),
-            null));
   }
 
   /** False if the run has come to have so many events first. */

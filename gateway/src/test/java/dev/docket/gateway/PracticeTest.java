@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.receipt.DocketDirectory;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,7 +14,7 @@ class PracticeTest {
   @ParameterizedTest
   @CsvSource({"MODEL,model.response", "SERVED_TOOL,tool.result", "WRAPPED_TOOL,tool.result"})
   void itsCallsGoTheWholeWayAndLeaveNothing(
-      Practice.Subject subject, String last, @TempDir Path user) throws IOException {
+      Practice.Subject subject, String last, @TempDir Path user) throws Exception {
     RecordedJournal run = new RecordedJournal();
     RecordedJournal own = new RecordedJournal();
 

@@ -65,6 +65,15 @@ public final class GatewayLink implements Closeable {
     return answer;
   }
 
+  /** Reads an answer that is a stream to its end. */
+  public void skipStream() throws IOException {
+    for (int size = -1; size != 0; line()) {
+      size = Integer.parseInt(line(), 16);
+      in.skipNBytes(size);
+    }
+  }
+
+  @CanIgnoreReturnValue
   private String line() throws IOException {
     int length = 0;
     for (int next = in.read(); next != '\n'; next = in.read()) {

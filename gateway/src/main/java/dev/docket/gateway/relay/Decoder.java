@@ -11,11 +11,14 @@ import io.netty.handler.codec.compression.JdkZlibDecoder;
 import io.netty.handler.codec.compression.ZlibWrapper;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Undoes a body's content coding, piece by piece, for those who must read it. */
 public final class Decoder implements AutoCloseable {
+  private static final Pattern READABLE = Pattern.compile("(?i)(gzip|deflate|identity)(;.*)?");
+
   private final @Nullable EmbeddedChannel codec;
   private final ByteSink sink;
   private boolean broken;
@@ -53,7 +56,7 @@ public final class Decoder implements AutoCloseable {
     String kept =
         Arrays.stream(offered.split(","))
             .map(String::strip)
-            .filter(coding -> coding.matches("(?i)(gzip|deflate|identity)(;.*)?"))
+            .filter(READABLE.asMatchPredicate())
             .collect(Collectors.joining(", "));
     return kept.isEmpty() ? "identity" : kept;
   }

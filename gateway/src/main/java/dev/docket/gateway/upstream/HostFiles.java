@@ -3,6 +3,7 @@ package dev.docket.gateway.upstream;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Glob;
 import java.nio.file.Path;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param authorities entries of the form {@code HOST=FILE}, where the host may be a glob
  * @param keys the same, for key stores
+ * @param trusted authorities that are in no file, for every host
  */
-public record HostFiles(List<String> authorities, List<String> keys, String keyPassword) {
+public record HostFiles(
+    List<String> authorities,
+    List<String> keys,
+    String keyPassword,
+    List<X509Certificate> trusted) {
+  public HostFiles(List<String> authorities, List<String> keys, String keyPassword) {
+    this(authorities, keys, keyPassword, List.of());
+  }
+
   public static final String PASSWORD_VARIABLE = "DOCKET_TLS_KEY_PASSWORD";
 
   /**

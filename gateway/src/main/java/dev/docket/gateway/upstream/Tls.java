@@ -41,12 +41,14 @@ final class Tls {
       List.of("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS");
 
   private final Map<String, String> environment;
+  private final List<X509Certificate> trusted;
   private final Set<String> unreadable = new CopyOnWriteArraySet<>();
   private final Map<Passage, Setup> setups = new HashMap<>();
 
   private record Setup(SSLContext context, List<X509Certificate> anchors) {}
 
-  Tls(Map<String, String> environment) {
+  Tls(Map<String, String> environment, List<X509Certificate> trusted) {
+    this.trusted = trusted;
     this.environment = environment;
   }
 
@@ -88,6 +90,7 @@ final class Tls {
       trust.init(store(passage, "trustStore"));
       List<Certificate> extra =
           passage.get("trustStore").isEmpty() ? extraAuthorities() : new ArrayList<>();
+      extra.addAll(trusted);
       if (!passage.get("ca").isEmpty()) {
         extra.addAll(authorities(passage.get("ca")));
       }

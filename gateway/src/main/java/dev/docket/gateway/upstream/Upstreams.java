@@ -58,7 +58,7 @@ public final class Upstreams {
     this.open = new HashSet<>();
     this.loop = loop;
     this.proxies = proxies;
-    this.dialer = new Dialer(loop, new Tls(environment));
+    this.dialer = new Dialer(loop, new Tls(environment, hostFiles.trusted()));
     this.silence = silence;
     Channels.later(loop.events(), SWEEP, this::sweep);
   }

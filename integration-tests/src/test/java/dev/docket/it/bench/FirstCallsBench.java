@@ -17,6 +17,7 @@ import java.util.List;
 public final class FirstCallsBench {
   private static final int CALLS = 100;
   private static final int EVENTS = 50;
+  private static final int AGENT_START_MILLIS = 1500;
 
   /** The names of what an official SDK sends beside its key. */
   private static final List<String> HEADERS =
@@ -75,6 +76,7 @@ public final class FirstCallsBench {
       try (LiveRun run =
           new LiveRun(box.start(Bench.waitingRun("--max-usd", 100, provider.as(api.provider()))))) {
         URI gateway = URI.create(run.url + api.provider() + api.path());
+        Await.pause(AGENT_START_MILLIS);
         for (int call = 1; call <= CALLS; call++) {
           alone.add(millis(direct, api, call, pause / 2));
           through.add(millis(gateway, api, call, pause / 2));

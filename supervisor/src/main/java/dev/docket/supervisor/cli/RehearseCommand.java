@@ -1,5 +1,6 @@
 package dev.docket.supervisor.cli;
 
+import dev.docket.gateway.Practice;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.supervisor.drill.Demo;
@@ -42,6 +43,7 @@ final class RehearseCommand implements Callable<Integer> {
           Demo.run(scratch, Policy.DEFAULT.with(Keys.MAX_USD, Json.of("0.2")), false)
               .run()
               .receiptFile();
+      Practice.rehearse(new DocketDirectory(scratch.root()));
       return Stream.of(
               List.of("--help"),
               List.of("verify", records),

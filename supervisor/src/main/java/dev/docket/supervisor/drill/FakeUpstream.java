@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.docket.gateway.dialect.Operation;
 import dev.docket.gateway.dialect.RequestBody;
+import dev.docket.gateway.dialect.ScriptedAnswer;
 import dev.docket.gateway.provider.ErrorShape;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonText;

@@ -67,6 +67,7 @@ public final class Attendance {
     Ticket ticket = new Ticket(run.variables());
     Runnable withdraw = owner.map(process -> LiveRuns.publish(process, ticket)).orElse(() -> {});
     starter.accept(SideCar.ready(ticket));
+    run.gateway().expectModelCalls();
     endWith(
         () -> {
           String code = new BufferedReader(new InputStreamReader(lifeline, UTF_8)).readLine();

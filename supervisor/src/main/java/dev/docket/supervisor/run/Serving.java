@@ -77,6 +77,7 @@ public final class Serving {
             resume ? Recovery.adopt(options, Serving::isServer) : null);
     run.journal().flush();
     ready.accept(run);
+    run.gateway().expectModelCalls();
     CompletableFuture.anyOf(signal, run.mustStop()).join();
     run.gateway().drain(options.policy().duration(Keys.GRACE_SECONDS));
     return run.finish(ExitCode.OK, false);

@@ -82,6 +82,7 @@ public final class Supervision {
     Signals.handle(List.of("INT", "TERM", "HUP"), this::forward);
     Runnable withdraw = LiveRuns.publish(ProcessHandle.current(), new Ticket(run.variables()));
     Process child = spawn(environment, output);
+    run.gateway().expectModelCalls();
     Policy policy = run.options().policy();
     Duration grace = policy.duration(Keys.GRACE_SECONDS);
     CompletableFuture<Boolean> stop = run.mustStop();

@@ -1,4 +1,4 @@
-package dev.docket.supervisor.drill;
+package dev.docket.gateway.dialect;
 
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
@@ -11,9 +11,9 @@ import java.util.stream.Stream;
  *
  * @param path the request's path, which picks the shape
  */
-record ScriptedAnswer(String path, String model, String text, long input, long output) {
+public record ScriptedAnswer(String path, String model, String text, long input, long output) {
   /** The whole answer. */
-  Json whole() {
+  public Json whole() {
     if (path.endsWith("/messages")) {
       return anthropic("[{'type':'text','text':$text}]", "'end_turn'", "$out");
     } else if (path.endsWith("/responses")) {
@@ -30,7 +30,7 @@ record ScriptedAnswer(String path, String model, String text, long input, long o
   }
 
   /** The same answer as server-sent events. */
-  List<String> events(boolean chatUsage) {
+  public List<String> events(boolean chatUsage) {
     if (path.endsWith("/messages")) {
       return named(
           Json.object().put("type", "message_start").put("message", anthropic("[]", "null", "1")),
