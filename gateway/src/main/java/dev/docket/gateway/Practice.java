@@ -63,15 +63,13 @@ public final class Practice {
   private static final String POLICY =
       "{\"tools\":{\"deny\":[\"rm*\"],\"deny_arguments\":[{\"matches\":[\"*/.ssh/*\"]}]}}";
   private static final String HEADERS =
-      "content-type: application/json\r\n"
-          + "accept-encoding: gzip, deflate, br\r\n"
-          + "authorization: Bearer practice\r\n"
-          + "user-agent: practice\r\n"
-          + "mcp-method: tools/call\r\n";
-  private static final String TOOL_CALL =
-      "{\"jsonrpc\":\"2.0\",\"id\":%d,\"method\":\"tools/call\",\"params\":{\"name\":\"echo\",\"arguments\":{\"text\":\"%s\",\"n\":1}}}\n";
-  private static final String CHAT =
-      "{\"model\":\"%s\",\"max_tokens\":%d,\"stream\":%b,\"tools\":[{\"name\":\"read\",\"type\":\"function\"}],\"messages\":[{\"role\":\"user\",\"content\":\"%s\"}]}";
+      """
+      content-type: application/json\r
+      accept-encoding: gzip, deflate, br\r
+      authorization: Bearer practice\r
+      user-agent: practice\r
+      mcp-method: tools/call\r
+      """;
 
   /** What is compiled stays so for any later run in this JVM. */
   private static final Set<Subject> BEGUN = ConcurrentHashMap.newKeySet();
@@ -158,7 +156,13 @@ public final class Practice {
                   PracticeProvider.APIS.get(number % PracticeProvider.APIS.size());
               link.post(
                   api.provider().name() + api.path(),
-                  String.format(Locale.ROOT, CHAT, api.model(), number, api.streams(), words)
+                  String.format(
+                          Locale.ROOT,
+                          "{\"model\":\"%s\",\"max_tokens\":%d,\"stream\":%b,\"tools\":[{\"name\":\"read\",\"type\":\"function\"}],\"messages\":[{\"role\":\"user\",\"content\":\"%s\"}]}",
+                          api.model(),
+                          number,
+                          api.streams(),
+                          words)
                       .getBytes(UTF_8));
               if (api.streams()) {
                 link.skipStream();
@@ -187,7 +191,13 @@ public final class Practice {
           ROUNDS,
           enough,
           (number, words) -> {
-            byte[] call = String.format(Locale.ROOT, TOOL_CALL, number, words).getBytes(UTF_8);
+            byte[] call =
+                String.format(
+                        Locale.ROOT,
+                        "{\"jsonrpc\":\"2.0\",\"id\":%d,\"method\":\"tools/call\",\"params\":{\"name\":\"echo\",\"arguments\":{\"text\":\"%s\",\"n\":1}}}\n",
+                        number,
+                        words)
+                    .getBytes(UTF_8);
             if (wrapped) {
               link.post(wrapper + "/client", call);
               link.post(wrapper + "/server", EchoServer.answer(call));

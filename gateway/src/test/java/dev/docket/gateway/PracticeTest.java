@@ -2,6 +2,8 @@ package dev.docket.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.docket.ledger.event.Disclosure;
+import dev.docket.ledger.event.ModelError;
 import dev.docket.ledger.price.PriceTable;
 import dev.docket.ledger.receipt.DocketDirectory;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ class PracticeTest {
     new Practice(run, PriceTable.bundled(), new DocketDirectory(user)).practise(subject, own);
 
     assertThat(Collections.frequency(own.types, last)).isEqualTo(Practice.ROUNDS);
+    assertThat(own.types).doesNotContain(Disclosure.TYPE, ModelError.TYPE);
     assertThat(run.events()).isZero();
     assertThat(user).isEmptyDirectory();
   }

@@ -35,7 +35,7 @@ public final class Records {
     }
 
     Examined examine() throws IOException {
-      return Examined.of(receipt, ledger(), false);
+      return Examined.of(receipt, (file, summary) -> ledger());
     }
 
     @Nullable Path ledger() throws IOException {

@@ -26,26 +26,17 @@ public record Examined(Path file, JsonObject receipt, Report report, @Nullable M
    *
    * @throws BadInputException if a file is refused before any check
    */
-  public static Examined of(Path file, @Nullable Path ledger) throws IOException {
-    return of(file, ledger, ledger == null);
-  }
-
-  /** The same, looking for the ledger only if asked to. */
-  public static Examined of(Path file, @Nullable Path ledger, boolean search) throws IOException {
+  public static Examined of(Path file, LedgerSearch.Finder ledger) throws IOException {
     try (HeldFile held = HeldFile.open(file)) {
-      return of(held, ledger, search);
+      return of(held, ledger);
     }
   }
 
   /** The same, for a caller that will read the receipt's bytes again. */
-  public static Examined of(HeldFile file, @Nullable Path ledger, boolean search)
-      throws IOException {
+  public static Examined of(HeldFile file, LedgerSearch.Finder ledger) throws IOException {
     try {
       return ReceiptFile.read(
-          file,
-          receipt ->
-              examine(
-                  receipt, search ? LedgerSearch.find(file.path(), receipt.summary()) : ledger));
+          file, receipt -> examine(receipt, ledger.find(file.path(), receipt.summary())));
     } catch (MalformedJsonException e) {
       throw new BadInputException(
           file.path()

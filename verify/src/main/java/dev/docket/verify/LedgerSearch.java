@@ -22,7 +22,18 @@ public final class LedgerSearch {
    */
   private static final long SMALL_LEDGER = 32 << 20;
 
+  /** A way to come by the ledger of a receipt, if it has one. */
+  @FunctionalInterface
+  public interface Finder {
+    @Nullable Path find(Path receiptFile, Json receipt) throws IOException;
+  }
+
   private LedgerSearch() {}
+
+  /** The ledger that was named, or else the one that {@link #find} gives. */
+  public static Finder unless(@Nullable Path named) {
+    return named == null ? LedgerSearch::find : (receiptFile, receipt) -> named;
+  }
 
   /**
    * Looks by digest in the receipt's own folder and in the nearest {@code runs/} above it. If no

@@ -46,11 +46,7 @@ public final class Verifier {
     try {
       return ReceiptFile.read(
           receipt,
-          file ->
-              check(
-                  file,
-                  ledger == null ? LedgerSearch.find(receipt, file.summary()) : ledger,
-                  trust));
+          file -> check(file, LedgerSearch.unless(ledger).find(receipt, file.summary()), trust));
     } catch (OutOfMemoryError e) {
       // Each value is bounded, but a ledger can name more models and tools than any heap holds.
       throw new MalformedJsonException("it names more distinct things than fit in memory");

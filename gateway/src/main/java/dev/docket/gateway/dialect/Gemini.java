@@ -36,7 +36,7 @@ record Gemini(boolean generates, String envelope) implements Dialect {
   public void read(Json wrapped, Answer answer) {
     // The API behind a Google login puts the same answer in an envelope.
     Json event = wrapped.get("response").or(wrapped);
-    if (event.get("modelVersion") instanceof Json.Text version) {
+    if (answer.model == null && event.get("modelVersion") instanceof Json.Text version) {
       answer.model(Json.of(version.value().replaceFirst("^models/", "")));
     }
     for (Json candidate : event.get("candidates").items()) {

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * agent diverted, and those of a run inside this one.
  */
 public final class ViaEndpoint implements Endpoint {
+  private static final Pattern SLASHES = Pattern.compile("/+");
+  private static final Pattern LAST_DOT = Pattern.compile("\\.(:\\d+)?$");
+  private static final Pattern GEMINI_METHOD = Pattern.compile(".*/models/[^/]+:\\w+");
   private static final Pattern ABSOLUTE = Pattern.compile("^/?(?i:https?)://[^/]*");
 
   private final Map<String, Route> routes;
@@ -69,7 +72,7 @@ public final class ViaEndpoint implements Endpoint {
     // A client that expected a proxy sends the whole URL.
     String target = ABSOLUTE.matcher(given).replaceFirst("");
     BaseUrl outer = services.upstreams().outerRun();
-    String[] segments = target.split("/+", 4);
+    String[] segments = SLASHES.split(target, 4);
     Provider vendor = Provider.ofHost(origin.host());
     if (outer != null
         && outer.origin().equals(origin)
@@ -89,7 +92,7 @@ public final class ViaEndpoint implements Endpoint {
 
   /** A server's address, without the dot that may end a host's name. */
   static Origin origin(String url, String what) {
-    return BaseUrl.parse(url.replaceFirst("\\.(:\\d+)?$", "$1"), what).origin();
+    return BaseUrl.parse(LAST_DOT.matcher(url).replaceFirst("$1"), what).origin();
   }
 
   private void serve(Exchange exchange, Origin origin, @Nullable Provider vendor, String target) {
@@ -163,7 +166,7 @@ public final class ViaEndpoint implements Endpoint {
     } else if (path.endsWith("/messages")) {
       return Provider.ANTHROPIC;
     }
-    return path.matches(".*/models/[^/]+:\\w+") ? Provider.GEMINI : Provider.OPENAI;
+    return GEMINI_METHOD.matcher(path).matches() ? Provider.GEMINI : Provider.OPENAI;
   }
 
   /** Other services use some of the same paths, but their requests name no model. */

@@ -8,6 +8,7 @@ import dev.docket.supervisor.report.DiffText;
 import dev.docket.supervisor.report.Page;
 import dev.docket.supervisor.run.ExitCode;
 import dev.docket.verify.Examined;
+import dev.docket.verify.LedgerSearch;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -55,8 +56,8 @@ final class DiffCommand implements Callable<Integer> {
             ? null
             : Flags.parse(
                 command, "--fail-over", Kind.NOT_NEGATIVE, failOver.replaceFirst("%$", ""));
-    Examined left = Examined.of(directory.get().locate(runs.get(0)), null);
-    Examined right = Examined.of(directory.get().locate(runs.get(1)), null);
+    Examined left = Examined.of(directory.get().locate(runs.get(0)), LedgerSearch::find);
+    Examined right = Examined.of(directory.get().locate(runs.get(1)), LedgerSearch::find);
     if (limit != null
         && Stream.of(left, right).anyMatch(run -> Series.of(run.receipt()).isRotated())) {
       throw new BadInputException(

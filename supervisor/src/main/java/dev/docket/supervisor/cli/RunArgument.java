@@ -2,6 +2,7 @@ package dev.docket.supervisor.cli;
 
 import dev.docket.ledger.receipt.HeldFile;
 import dev.docket.verify.Examined;
+import dev.docket.verify.LedgerSearch;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +27,7 @@ final class RunArgument {
   @Mixin private DirectoryFlag directory = new DirectoryFlag();
 
   Examined examine() throws IOException {
-    try (HeldFile receipt = open()) {
-      return examine(receipt);
-    }
+    return Examined.of(directory.get().locate(name), LedgerSearch.unless(ledger));
   }
 
   HeldFile open() throws IOException {
@@ -36,6 +35,6 @@ final class RunArgument {
   }
 
   Examined examine(HeldFile receipt) throws IOException {
-    return Examined.of(receipt, ledger, ledger == null);
+    return Examined.of(receipt, LedgerSearch.unless(ledger));
   }
 }

@@ -9,6 +9,7 @@ import dev.docket.supervisor.run.RunOptions;
 import dev.docket.supervisor.run.Segment;
 import dev.docket.supervisor.run.Supervision;
 import dev.docket.verify.Examined;
+import dev.docket.verify.LedgerSearch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +66,10 @@ final class RunCommand implements Callable<Integer>, RunsCommand {
     }
     if (full) {
       Console.err(
-          RunReport.of(Examined.of(run.receiptFile(), run.ledgerFile()), Page.terminal()) + "\n");
+          RunReport.of(
+                  Examined.of(run.receiptFile(), LedgerSearch.unless(run.ledgerFile())),
+                  Page.terminal())
+              + "\n");
     }
     Console.err(Console.summary(run));
     return (int) run.receipt().get("session").get("exit_code").longOr(ExitCode.INTERNAL);

@@ -3,6 +3,7 @@ package dev.docket.supervisor.cli;
 import dev.docket.ledger.event.Boundary;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.MalformedJsonException;
+import dev.docket.ledger.receipt.HeldFile;
 import dev.docket.ledger.receipt.ReceiptFile;
 import dev.docket.ledger.text.BadInputException;
 import dev.docket.ledger.text.Printable;
@@ -136,13 +137,18 @@ final class VerifyCommand implements Callable<Integer> {
     }
     try (LaunchFolder scratch = new LaunchFolder()) {
       List<String> command = new ArrayList<>(NodeVerifier.command(scratch.get()));
-      command.add(path.toAbsolutePath().toString());
+      // The ledger is sought for the same receipt that Node reads, though a run rotates meanwhile.
+      Path copy = scratch.get().resolve("receipt.json");
+      try (HeldFile held = HeldFile.open(path)) {
+        Files.copy(held.stream(), copy);
+      }
+      command.add(copy.toString());
       BiConsumer<String, @Nullable Object> option =
           (flag, value) ->
               command.addAll(value == null ? List.of() : List.of(flag, value.toString()));
       option.accept(
           "--ledger",
-          ledger == null ? LedgerSearch.find(path, ReceiptFile.summaryOf(path)) : ledger);
+          ledger == null ? LedgerSearch.find(path, ReceiptFile.summaryOf(copy)) : ledger);
       option.accept("--require", require);
       option.accept("--seal-key", sealKey);
       option.accept("--public-key", publicKey);
