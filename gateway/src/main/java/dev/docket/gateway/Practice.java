@@ -126,9 +126,12 @@ public final class Practice {
   }
 
   /** Makes the calls, unless the run makes as many by itself first. */
-  synchronized void practise(Subject subject, Journal journal)
+  void practise(Subject subject, Journal journal) throws IOException, GeneralSecurityException {
+    practiseInTurn(subject, journal, run.events() + 2 * ROUNDS);
+  }
+
+  private synchronized void practiseInTurn(Subject subject, Journal journal, long enough)
       throws IOException, GeneralSecurityException {
-    long enough = run.events() + 2 * ROUNDS;
     if (!awaitQuiet(enough)) {
       return;
     }

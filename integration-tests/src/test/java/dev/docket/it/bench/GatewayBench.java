@@ -89,11 +89,11 @@ public final class GatewayBench {
                     "-p", "policy.toml", "--upstream", "openai=" + Nginx.MOCK + base)))) {
       String url = run.firstLine() + "openai" + PATH;
       calls = Load.measure(box, url, List.of(), body, work.connections(), WARM_SECONDS).calls();
-      Load.measure(box, portkeyUrl, toMock, body, work.connections(), SECONDS);
+      Load.measure(box, portkeyUrl, toMock, body, work.connections(), WARM_SECONDS);
       for (int round = 0; round < ROUNDS; round++) {
         portkey.add(Load.measure(box, portkeyUrl, toMock, body, work.connections(), SECONDS));
         // Portkey goes on with the calls that wrk abandoned, on the core that the next one needs.
-        Await.pause(500);
+        Await.pause(1000);
         nginx.add(
             Load.measure(
                 box, Nginx.PROXY + base + PATH, List.of(), body, work.connections(), SECONDS));

@@ -73,9 +73,11 @@ final class Nginx {
         box,
         "proxy",
         1,
-        "client_body_buffer_size 4m; upstream m { server 127.0.0.1:9100; keepalive 64;"
-            + " keepalive_requests 100000000; } server { listen 127.0.0.1:9200; location / {"
-            + " proxy_pass http://m; proxy_http_version 1.1; proxy_set_header Connection ''; } }");
+        // With smaller buffers nginx would pass requests and streams through files.
+        "client_body_buffer_size 4m; proxy_buffer_size 64k; proxy_buffers 4 64k; upstream m {"
+            + " server 127.0.0.1:9100; keepalive 64; keepalive_requests 100000000; } server {"
+            + " listen 127.0.0.1:9200; location / { proxy_pass http://m; proxy_http_version 1.1;"
+            + " proxy_set_header Connection ''; } }");
   }
 
   private static Running start(Sandbox box, String name, int core, String servers)
