@@ -1,5 +1,6 @@
 package dev.docket.gateway.dialect;
 
+import dev.docket.ledger.json.Bytes;
 import java.util.function.Consumer;
 
 /** Outermost JSON objects: a whole answer, the lines of a stream, or the elements of an array. */
@@ -15,6 +16,10 @@ final class JsonFrames extends Frames {
   @Override
   void scan() {
     for (int at = scanned; at < filled; at++) {
+      if (inString && !escaped) {
+        // The last byte is looked at in any case, so that the loop has one.
+        at = Bytes.indexOfEither(buffer, '"', '\\', at, filled - 1);
+      }
       byte b = buffer[at];
       if (inString) {
         inString = escaped || b != '"';
