@@ -55,6 +55,9 @@ public final class AgentBench {
         millis.get(i).add((System.nanoTime() - start) / 1e6);
         memory.get(i).add(Bench.peakMib(app.process().toHandle()));
         app.finish();
+        if (flags.get(i).contains(Jvm.agent())) {
+          Bench.requireCounted(box, 1);
+        }
       }
     }
     Bench.row(

@@ -7,15 +7,19 @@ import dev.docket.it.harness.Launcher;
 import dev.docket.it.harness.Needs;
 import dev.docket.it.harness.Running;
 import dev.docket.it.harness.Sandbox;
+import dev.docket.ledger.json.Json;
+import dev.docket.ledger.receipt.DocketDirectory;
 import dev.docket.ledger.receipt.ReceiptFile;
 import dev.docket.supervisor.drill.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.FutureTask;
+import java.util.function.UnaryOperator;
 
 /** What the benchmarks share. Each is the {@code main} of a class here whose name ends in Bench. */
 public final class Bench {
@@ -48,15 +52,24 @@ public final class Bench {
 
   /** Fails unless the latest receipt verifies and has the provider's usage for that many calls. */
   public static void requireCounted(Sandbox box, long answered) throws IOException {
-    run(box, docket("verify"));
-    long billed =
-        ReceiptFile.summaryOf(box.directory().latestReceipt())
-            .get("totals")
-            .get("usage_reported_calls")
-            .longOr(0);
-    if (billed < answered) {
+    requireCounted(
+        box,
+        box.directory(),
+        receipt -> receipt.get("totals").get("usage_reported_calls"),
+        answered);
+  }
+
+  /** The same, for any directory and any count that a receipt has. */
+  public static void requireCounted(
+      Sandbox box, DocketDirectory directory, UnaryOperator<Json> count, long answered)
+      throws IOException {
+    Path receipt = directory.latestReceipt();
+    Await.until("the receipt", () -> Files.exists(receipt));
+    run(box, docket("verify", receipt));
+    long counted = count.apply(ReceiptFile.summaryOf(receipt)).longOr(0);
+    if (counted < answered) {
       throw new IllegalStateException(
-          answered + " calls were answered, and the receipt has " + billed);
+          answered + " calls were answered, and the receipt has " + counted);
     }
   }
 

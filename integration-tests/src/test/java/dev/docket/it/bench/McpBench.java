@@ -8,6 +8,7 @@ import dev.docket.it.mcp.Mcp;
 import dev.docket.ledger.json.Json;
 import dev.docket.ledger.json.JsonReader;
 import dev.docket.ledger.json.JsonText;
+import dev.docket.ledger.receipt.DocketDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,6 +25,8 @@ import java.util.stream.Stream;
 public final class McpBench {
   private static final String TOKEN = "benchmark-token-1";
   private static final String DIRECT = "stdio, direct";
+  private static final String WRAPPED = "stdio, `docket mcp`";
+  private static final String SERVED = "HTTP to stdio, `docket serve`";
   private static final String SMALL = "hi";
   private static final String LARGE = "word ".repeat(10_000);
   private static final int FRESH_STARTS = 3;
@@ -48,6 +51,7 @@ public final class McpBench {
   private final List<String> wrapper;
   private final List<Process> processes = new ArrayList<>();
   private final Map<String, McpWay> ways = new LinkedHashMap<>();
+  private final Map<McpWay, Long> answered = new HashMap<>();
   private int port = 4000;
   private long ids;
 
@@ -148,9 +152,8 @@ public final class McpBench {
             "none"));
     start(Mcp.installed("mcp-proxy", "--host", "127.0.0.1", "--port", proxy, "--", server));
     ways.put(DIRECT, McpWay.stdio(start(server)));
-    ways.put("stdio, `docket mcp`", McpWay.stdio(start(wrapper)));
-    ways.put(
-        "HTTP to stdio, `docket serve`", new McpWay.Http(docket, "/" + TOKEN + "/mcp/everything"));
+    ways.put(WRAPPED, McpWay.stdio(start(wrapper)));
+    ways.put(SERVED, new McpWay.Http(docket, "/" + TOKEN + "/mcp/everything"));
     ways.put("HTTP to stdio, supergateway", new McpWay.Http(supergateway, "/mcp"));
     ways.put("HTTP to stdio, mcp-proxy", new McpWay.Http(proxy, "/mcp"));
     for (McpWay way : ways.values()) {
@@ -173,12 +176,22 @@ public final class McpBench {
     return process;
   }
 
-  private void stopAll() {
+  private void stopAll() throws IOException {
     List<ProcessHandle> children = processes.stream().flatMap(Process::descendants).toList();
     processes.forEach(Process::destroy);
     processes.forEach(process -> process.onExit().join());
+    if (!ways.isEmpty()) {
+      requireCounted(SERVED, box.directory());
+      requireCounted(WRAPPED, DocketDirectory.ofUser(box.environment));
+    }
     children.forEach(ProcessHandle::destroyForcibly);
     processes.clear();
+  }
+
+  private void requireCounted(String way, DocketDirectory directory) throws IOException {
+    Bench.requireCounted(
+        box, directory, receipt -> receipt.get("tools").get("calls"), answered.get(ways.get(way)));
+    directory.clearLatest();
   }
 
   /** The ways take turns, so that a busy moment does not fall on one alone. */
@@ -203,6 +216,7 @@ public final class McpBench {
         throw new IllegalStateException(answer);
       }
     }
+    answered.merge(way, (long) calls, Long::sum);
     return Bench.median(times);
   }
 }

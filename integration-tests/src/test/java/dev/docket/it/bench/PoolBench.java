@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /** Calls per second with a pool on each store, beside a run with only a dollar cap of its own. */
@@ -18,7 +19,8 @@ public final class PoolBench {
   private static final int ROUNDS = 9;
   private static final String POOL = "[pool]\nname = 'bench'\nperiod = 'month'\nmax_usd = 500\n";
 
-  private record Subject(String name, Running run, List<Double> rates, List<Double> micros) {
+  private record Subject(
+      String name, Running run, List<Double> rates, List<Double> micros, AtomicLong calls) {
     Duration processorTime() {
       return run.process().info().totalCpuDuration().orElseThrow();
     }
@@ -65,7 +67,8 @@ public final class PoolBench {
             Bench.median(subject.rates()),
             Bench.median(ratios),
             Bench.median(subject.micros()));
-        subject.run().kill();
+        subject.run().finish().expect(0);
+        Bench.requireCounted(box, subject.calls().get());
       }
     }
   }
@@ -73,28 +76,21 @@ public final class PoolBench {
   private static Subject start(Sandbox box, String name, String policy) throws IOException {
     Path file =
         box.write(name + ".toml", policy + "[resilience]\nmax_ledger_bytes = 100000000000\n");
-    List<String> command =
-        Bench.docket(
-            "run",
-            "-p",
-            file,
-            "--upstream",
-            "openai=" + Nginx.MOCK,
-            "--",
-            "sh",
-            "-c",
-            "echo $DOCKET_PROXY_URL; exec cat");
+    List<String> command = Bench.waitingRun("-p", file, "--upstream", "openai=" + Nginx.MOCK);
     return new Subject(
         name,
         box.start(Sandbox.words("taskset", "-c", "1", command)),
         new ArrayList<>(),
-        new ArrayList<>());
+        new ArrayList<>(),
+        new AtomicLong());
   }
 
   @CanIgnoreReturnValue
   private static Load load(Sandbox box, Subject subject, Path body, int seconds)
       throws IOException {
     String url = subject.run().firstLine() + "openai/v1/chat/completions";
-    return Load.measure(box, url, List.of(), body, CONNECTIONS, seconds);
+    Load load = Load.measure(box, url, List.of(), body, CONNECTIONS, seconds);
+    subject.calls().addAndGet(load.calls());
+    return load;
   }
 }
