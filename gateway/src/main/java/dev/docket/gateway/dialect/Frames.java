@@ -57,8 +57,11 @@ public abstract class Frames {
       start = offset;
       scanned = offset;
       filled = offset + length;
-      scan();
-      moveTo(filled - start > own.length ? new byte[(filled - start) * 2] : own);
+      try {
+        scan();
+      } finally {
+        moveTo(filled - start > own.length ? new byte[(filled - start) * 2] : own);
+      }
       return;
     }
     if (filled + length > buffer.length) {

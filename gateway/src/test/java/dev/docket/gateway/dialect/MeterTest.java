@@ -2,6 +2,7 @@ package dev.docket.gateway.dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.ledger.json.Sha256;
 import dev.docket.ledger.price.Item;
@@ -10,6 +11,7 @@ import dev.docket.ledger.price.Service;
 import dev.docket.ledger.price.Usage;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -305,6 +307,28 @@ class MeterTest {
       meter.feed(event, 0, event.length);
     }
     assertThat(meter.read(null).usage()).isEqualTo(Usage.of(9, 2, 1));
+  }
+
+  @Test
+  void borrowedBytesAreLetGoEvenIfAnEventFails() {
+    List<String> seen = new ArrayList<>();
+    SseFrames frames =
+        new SseFrames(
+            frame -> {
+              seen.add(
+                  new String(frame.payload(), frame.payloadOffset(), frame.payloadLength(), UTF_8));
+              if (seen.size() == 1) {
+                throw new IllegalStateException();
+              }
+            });
+    byte[] borrowed = "data: a\n\ndata: b".getBytes(UTF_8);
+
+    assertThatThrownBy(() -> frames.feed(borrowed, 0, borrowed.length))
+        .isInstanceOf(IllegalStateException.class);
+    Arrays.fill(borrowed, (byte) 'x');
+    frames.feed("\n\n".getBytes(UTF_8), 0, 2);
+
+    assertThat(seen).containsExactly("a", "b");
   }
 
   @Test
