@@ -154,7 +154,9 @@ public final class Gateway implements AutoCloseable {
 
   /** Has each path compiled once the run uses it. Give it before the gateway is opened. */
   public void practiseWhenQuiet(Journal run, DocketDirectory user) {
-    practice = new Practice(run, settings.prices(), user)::start;
+    if (!settings.environment().containsKey("DOCKET_NO_PRACTICE")) {
+      practice = new Practice(run, settings.prices(), user)::start;
+    }
   }
 
   /** Gets ready for a first model call while the agent starts. */

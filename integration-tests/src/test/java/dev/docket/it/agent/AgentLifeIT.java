@@ -234,6 +234,7 @@ class AgentLifeIT extends SandboxTest {
   @Test
   void theClassArchivesMakerBelongsToNoRunAndEndsByItself() throws Exception {
     box.environment.remove(Launcher.NO_ARCHIVE);
+    box.environment.remove(Sandbox.NO_PRACTICE);
     List<String> app =
         Jvm.command(box, 17, Jvm.agent("docket-dir=inner"), Jvm.plain("post", chat, "wait"));
     try (Running run = box.start(Sandbox.command("run", "--", app))) {

@@ -40,6 +40,7 @@ public final class Bench {
     Sandbox box = new Sandbox(scratch.root());
     // As from the second use on: the launcher has made its class archive.
     box.environment.remove(Launcher.NO_ARCHIVE);
+    box.environment.remove(Sandbox.NO_PRACTICE);
     run(box, docket("--version"));
     Launcher.awaitClassArchive(box);
     return box;

@@ -25,6 +25,9 @@ public final class Sandbox {
   public static final Path JAR = Needs.ROOT.resolve("supervisor/target/docket.jar");
   public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
+  /** Set here, since hundreds of short runs would each spend seconds on it. */
+  public static final String NO_PRACTICE = "DOCKET_NO_PRACTICE";
+
   public final Path work;
   public final Path home;
 
@@ -49,6 +52,8 @@ public final class Sandbox {
             JAVA.getParent() + ":/usr/bin:/bin",
             "LC_ALL",
             "C.UTF-8",
+            NO_PRACTICE,
+            "1",
             // Its maker would outlive the test.
             Launcher.NO_ARCHIVE,
             "1"));

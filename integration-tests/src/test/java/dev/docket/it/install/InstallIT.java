@@ -59,6 +59,7 @@ class InstallIT {
         Files.createSymbolicLink(box.home.resolve("docket"), place.resolve(NAME + "/bin/docket"));
     box.environment.put("JAVA_HOME", Needs.java(release).getParent().getParent().toString());
     box.environment.remove(Launcher.NO_ARCHIVE);
+    box.environment.remove(Sandbox.NO_PRACTICE);
     run("chmod", "-R", "a-w", place).expect(0);
     try {
       assertThat(run(docket, "--version").expect(0).out())
