@@ -3,6 +3,7 @@ package dev.docket.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.gateway.dialect.ScriptedAnswer;
+import dev.docket.gateway.mcp.Wire;
 import dev.docket.gateway.net.Channels;
 import dev.docket.gateway.net.Loop;
 import dev.docket.gateway.provider.Provider;
@@ -17,8 +18,6 @@ import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
@@ -131,8 +130,7 @@ final class PracticeProvider implements AutoCloseable {
       if (answer.size() == 1) {
         HttpUtil.setContentLength(head, answer.get(0).length);
       } else {
-        head.headers().set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.TEXT_EVENT_STREAM);
-        HttpUtil.setTransferEncodingChunked(head, true);
+        head = Wire.streamHead();
       }
       Channels.write(client, head);
       for (byte[] piece : answer) {

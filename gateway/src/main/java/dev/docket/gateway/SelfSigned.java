@@ -67,7 +67,7 @@ record SelfSigned(PrivateKey key, X509Certificate certificate) {
   }
 
   SSLContext serverContext() throws GeneralSecurityException, IOException {
-    // PKCS #12 would spend a fifth of a second on the password.
+    // PKCS #12 would stretch the password, which is slow and protects nothing here.
     KeyStore store = KeyStore.getInstance("JKS");
     store.load(null, null);
     store.setKeyEntry("key", key, new char[0], new X509Certificate[] {certificate});

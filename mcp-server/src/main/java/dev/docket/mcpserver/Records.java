@@ -35,11 +35,11 @@ public final class Records {
     }
 
     Examined examine() throws IOException {
-      return Examined.of(receipt, (file, summary) -> ledger());
+      return Examined.of(receipt, (file, summary) -> ledger(summary));
     }
 
-    @Nullable Path ledger() throws IOException {
-      String name = summary().get("session").get("id").textOr("") + DocketDirectory.LEDGER_SUFFIX;
+    @Nullable Path ledger(Json summary) throws IOException {
+      String name = summary.get("session").get("id").textOr("") + DocketDirectory.LEDGER_SUFFIX;
       for (Path ledger : DocketDirectory.list(directory.runs(), DocketDirectory.LEDGER_SUFFIX)) {
         if (String.valueOf(ledger.getFileName()).equals(name) && isInside(directory, ledger)) {
           return ledger;

@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the HTTP transports share. */
-final class Wire {
+public final class Wire {
   static final String SESSION = "mcp-session-id";
   static final String EVENTS = "text/event-stream";
 
@@ -106,7 +106,7 @@ final class Wire {
   }
 
   /** The head of a stream of events. */
-  static HttpResponse streamHead() {
+  public static HttpResponse streamHead() {
     HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
     head.headers()
         .set(HttpHeaderNames.CONTENT_TYPE, EVENTS)
